@@ -1,0 +1,54 @@
+"""Parses the command line, and turns bad input into a short message."""
+
+import argparse
+import importlib
+import io
+import logging
+import os
+import sys
+from collections.abc import Sequence
+
+from keyphrase_hf import __version__
+
+# Each is a module with `configure(parser)` and `run(args)`, imported only when it is called.
+COMMANDS = {
+    "generate": "find keyphrases for documents",
+    "train": "train or fine-tune a model",
+    "evaluate": "score keyphrases against gold ones",
+    "convert": "rewrite exported files as JSON Lines",
+    "related": "list a phrase's neighbours in a model's semantic web",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else list(argv)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("keyphrase_hf").setLevel(logging.INFO)
+
+    parser = argparse.ArgumentParser(prog="keyphrase-hf", description="Keyphrase generation.")
+    parser.add_argument("--version", action="version", version=__version__)
+    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        subparser = subparsers.add_parser(
+            name, help=summary, description=f"{summary.capitalize()}.", allow_abbrev=False
+        )
+        if argv[:1] == [name]:
+            command = importlib.import_module(f"keyphrase_hf.cli.{name}")
+            command.configure(subparser)
+            subparser.set_defaults(run=command.run)
+    args = parser.parse_args(argv)
+
+    try:
+        args.run(args)
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (ValueError, OSError, ImportError) as error:
+        print(f"keyphrase-hf: error: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0

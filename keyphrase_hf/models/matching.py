@@ -1,0 +1,60 @@
+"""The match key, which decides everywhere what is present and what is a repeat."""
+
+import re
+from functools import cached_property, lru_cache
+
+from nltk.stem.porter import PorterStemmer
+
+from .document import Source, join_source
+
+Key = tuple[str, ...]
+Span = tuple[int, int]
+
+WORD = re.compile(r"[^\W_]+")
+stem = lru_cache(maxsize=1 << 18)(PorterStemmer(PorterStemmer.NLTK_EXTENSIONS).stem)
+
+
+def match_key(text: str) -> Key:
+    """The lower-cased, Porter-stemmed runs of letters and digits."""
+    return tuple(map(stem, WORD.findall(text.lower())))
+
+
+class TextIndex:
+    """Finds match keys in one document. No phrase spans the title and the abstract."""
+
+    def __init__(self, source: Source) -> None:
+        self.text, self.abstract_start = join_source(source)
+        title = match_key(self.text[: self.abstract_start])
+        self.title_words = len(title)
+        self.stems = title + match_key(self.text[self.abstract_start :])
+        self._starts: dict[str, list[int]] = {}
+        for position, word in enumerate(self.stems):
+            self._starts.setdefault(word, []).append(position)
+
+    def __contains__(self, key: Key) -> bool:
+        return bool(self.positions(key))
+
+    def positions(self, key: Key) -> list[int]:
+        """Where in `stems` each occurrence starts."""
+        size = len(key)
+        return [
+            start
+            for start in (self._starts.get(key[0], ()) if key else ())
+            if self.stems[start : start + size] == key
+            and not start < self.title_words < start + size
+        ]
+
+    def spans(self, key: Key) -> list[Span]:
+        """Each occurrence in `text`, from its first letter to its last."""
+        last = len(key) - 1
+        return [(self.offsets[i][0], self.offsets[i + last][1]) for i in self.positions(key)]
+
+    @cached_property
+    def offsets(self) -> list[Span]:
+        """The span in `text` of each of `stems`."""
+        lowered = self.text.lower()
+        spans = [match.span() for match in WORD.finditer(lowered)]
+        if len(lowered) == len(self.text):
+            return spans
+        origin = [i for i, letter in enumerate(self.text) for _ in letter.lower()]  # İ grows
+        return [(origin[start], origin[end - 1] + 1) for start, end in spans]

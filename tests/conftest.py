@@ -1,0 +1,22 @@
+import os
+import tempfile
+from pathlib import Path
+
+# Before the Hugging Face libraries load: no network, and none of the user's caches.
+_HOME = tempfile.TemporaryDirectory(prefix="keyphrase-hf-tests-")
+os.environ.update(HF_HOME=_HOME.name, HF_HUB_OFFLINE="1")
+
+import pytest  # noqa: E402
+from hypothesis import settings  # noqa: E402
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of real data beside the checkout."""
+    folder = Path(__file__).parents[2] / "shared"
+    if not folder.is_dir():
+        pytest.skip("needs ../shared")
+    return folder
