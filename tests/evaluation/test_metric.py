@@ -1,6 +1,5 @@
-import json
+import importlib
 import runpy
-import subprocess
 import sys
 
 import pytest
@@ -193,12 +192,13 @@ def test_the_evaluate_module_agrees_with_the_function():
     assert metric.compute(protocol="zhu") == score_keyphrases(**inputs, protocol="zhu")
 
 
-def test_importing_the_metric_loads_nothing_heavy():
-    # The package's own __init__ and nltk import what they like; the metric must add none of these.
-    code = (
-        "import json, sys, keyphrase_hf.models.matching; before = set(sys.modules);"
-        "import keyphrase_hf.evaluation.significance;"
-        "print(json.dumps(list(set(sys.modules) - before)))"
-    )
-    added = json.loads(subprocess.check_output([sys.executable, "-c", code]))
-    assert not {"evaluate", "sklearn", "datasets"} & set(added)
+def test_the_metric_imports_without_the_heavy_libraries(monkeypatch):
+    for name in list(sys.modules):
+        if name.startswith(("keyphrase_hf.evaluation", "evaluate.", "sklearn.", "datasets.")):
+            monkeypatch.delitem(sys.modules, name)
+    for name in ("evaluate", "sklearn", "datasets"):
+        monkeypatch.setitem(sys.modules, name, None)
+    monkeypatch.delattr("keyphrase_hf.evaluation")  # so that the original is put back
+    module = importlib.import_module("keyphrase_hf.evaluation")
+    assert module.score_keyphrases is not score_keyphrases
+    assert module.score_keyphrases([["a"]], [["a"]], ["a"])["present_r@5"] == 1

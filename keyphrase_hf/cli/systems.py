@@ -1,0 +1,108 @@
+"""The flags that choose a model or an extractor, shared by `generate` and `evaluate`."""
+
+import argparse
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import keyphrase_hf
+from keyphrase_hf.extractors import METHODS, build_extractor, extractor_class
+from keyphrase_hf.models.document import Keyphrase, Source
+
+from .inputs import documents_from
+
+TOP_K = 10
+LIMITS = ("top_k", "max_words", "banned", "present_only")
+MODEL_ONLY = ("num_beams", "batch_size", "device")
+METHOD_ONLY = ("train", "tagger")
+SYSTEM_OPTIONS = ("model", "method", *LIMITS, *MODEL_ONLY, *METHOD_ONLY)
+
+
+def add_system_options(parser: argparse.ArgumentParser, top_k_default: str = str(TOP_K)) -> None:
+    """Each is None unless given, so that one which does not apply can be refused."""
+    add = (
+        parser.add_argument_group("what finds the phrases")
+        .add_mutually_exclusive_group()
+        .add_argument
+    )
+    add("--model", metavar="M", help="a checkpoint folder or a Hub name")
+    add("--method", choices=METHODS, help="an extractor in place of a model")
+
+    add = parser.add_argument_group("which phrases").add_argument
+    add(
+        "--top-k", type=positive, metavar="K", help=f"phrases a document (default: {top_k_default})"
+    )
+    add("--max-words", type=positive, metavar="N", help="the most words in a phrase")
+    add("--banned", nargs="+", action="extend", metavar="PHRASE", help="phrases never to give")
+    add("--present-only", action="store_true", default=None, help="only phrases in the text")
+
+    add = parser.add_argument_group("for a model").add_argument
+    add("--num-beams", type=positive, metavar="N", help="the beam's width (default: the model's)")
+    add("--batch-size", type=positive, metavar="N", help="documents read at a time")
+    add("--device", help="such as cpu or cuda:0")
+
+    add = parser.add_argument_group("for an extractor").add_argument
+    add(
+        "--train",
+        nargs="+",
+        action="extend",
+        metavar="FILE",
+        help="labelled documents for kea and maui; for tfidf and expandrank, "
+        "a corpus to use in place of the input",
+    )
+    add("--tagger", metavar="NAME", help="a spaCy pipeline, such as en_core_web_sm")
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"must be a whole number of at least 1, not {text!r}")
+    return int(text)
+
+
+def given(args: argparse.Namespace, names: Iterable[str]) -> dict[str, Any]:
+    return {name: getattr(args, name) for name in names if getattr(args, name) is not None}
+
+
+def refuse(args: argparse.Namespace, names: Iterable[str], system: str) -> None:
+    if flags := [f"--{name.replace('_', '-')}" for name in given(args, names)]:
+        raise ValueError(f"{', '.join(flags)} cannot be used with {system}.")
+
+
+def predict(
+    args: argparse.Namespace, sources: Iterable[Source], top_k: int = TOP_K
+) -> Iterator[list[Keyphrase]]:
+    """Each source's keyphrases, in order. `top_k` stands in for a missing --top-k.
+
+    The flags are checked at once. Sources are read lazily, unless they are an extractor's corpus.
+    """
+    if args.method is None:
+        return run_pipeline(load_pipeline(args), args, sources, top_k)
+
+    system = f"--method {args.method}"
+    needs = extractor_class(args.method).learns_from
+    refuse(args, (*MODEL_ONLY, "train") if needs == "nothing" else MODEL_ONLY, system)
+    corpus: Iterable[Source] | None = None
+    if args.train:
+        corpus = documents_from(args.train, args, labelled=needs == "labels")
+    elif needs == "labels":
+        raise ValueError(f"{system} learns from labelled documents: give them with --train FILE.")
+    elif needs == "text":
+        corpus = sources = list(sources)
+        if not sources:
+            return iter(())
+    extractor = build_extractor(args.method, corpus, tagger=args.tagger)
+    # --present-only always holds for an extractor.
+    return extractor(
+        iter(sources), top_k=args.top_k or top_k, **given(args, ("max_words", "banned"))
+    )
+
+
+def load_pipeline(args: argparse.Namespace) -> Any:
+    refuse(args, METHOD_ONLY, "a model")
+    return keyphrase_hf.load(args.model, **given(args, ["device"]))
+
+
+def run_pipeline(
+    pipe: Any, args: argparse.Namespace, sources: Iterable[Source], top_k: int
+) -> Iterator[list[Keyphrase]]:
+    options = {"top_k": top_k} | given(args, (*LIMITS, "num_beams", "batch_size"))
+    return iter(pipe((source for source in sources), **options))
