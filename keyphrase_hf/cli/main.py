@@ -8,6 +8,8 @@ import os
 import sys
 from collections.abc import Sequence
 
+from transformers.utils.logging import disable_progress_bar
+
 from keyphrase_hf import __version__
 
 # Each is a module with `configure(parser)` and `run(args)`, imported only when it is called.
@@ -39,7 +41,11 @@ def main(argv: Sequence[str] | None = None) -> int:
             command = importlib.import_module(f"keyphrase_hf.cli.{name}")
             command.configure(subparser)
             subparser.set_defaults(run=command.run)
-    args = parser.parse_args(argv)
+    args, unknown = parser.parse_known_args(argv)
+    if unknown and "passed_on" not in args:  # `train` hands them to transformers
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}")
+    args.passed_on = unknown
+    disable_progress_bar()  # for loading and saving weights, which takes no time here
 
     try:
         args.run(args)

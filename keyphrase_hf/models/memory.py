@@ -1,0 +1,60 @@
+"""How decoder rows read their documents, without a copy of the document for each row."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import torch
+from torch import Tensor
+
+from .token_ids import PAD
+
+
+@dataclass
+class Memory:
+    """The encoded documents, as one decoder needs them."""
+
+    source_ids: Tensor  # (B, L)
+    states: Tensor  # (B, L, S)
+    keys: tuple[Tensor, ...] = ()  # each (B, L, *): projections of the states, made once
+
+    @cached_property
+    def first_positions(self) -> Tensor:
+        """(B, L): where the word at each position first occurs in its document."""
+        ordered, order = self.source_ids.sort(dim=1, stable=True)
+        return order.gather(1, torch.searchsorted(ordered, self.source_ids))
+
+    def select(self, documents: Tensor) -> "Memory":
+        keys = tuple(key[documents] for key in self.keys)
+        return Memory(self.source_ids[documents], self.states[documents], keys)
+
+
+class Rows:
+    """N decoder rows (beams, phrases or target words), each belonging to one document."""
+
+    def __init__(self, memory: Memory, documents: Tensor) -> None:
+        self.memory, self.documents = memory, documents
+        self.source_ids = memory.source_ids[documents]  # (N, L)
+        self.padding = self.source_ids == PAD
+
+        # A grid of B by `width` cells, in which each row has a cell beside its document's others.
+        self.batch = len(memory.source_ids)
+        ordered, order = documents.sort(stable=True)
+        rank = torch.arange(len(order), device=order.device) - torch.searchsorted(ordered, ordered)
+        self.width = int(rank.max()) + 1
+        self.cells = torch.empty_like(order).index_copy_(0, order, ordered * self.width + rank)
+
+    def grid(self, values: Tensor, fill: float = 0) -> Tensor:
+        """(N, D) to (B, width, D)."""
+        grid = values.new_full((self.batch * self.width, values.size(1)), fill)
+        return grid.index_copy_(0, self.cells, values).unflatten(0, (self.batch, self.width))
+
+    def read(self, weights: Tensor, values: Tensor) -> Tensor:
+        """Each row's (L,) weights times its document's (L, D) values."""
+        return (self.grid(weights) @ values).flatten(0, 1).index_select(0, self.cells)
+
+    def score(self, queries: Tensor, keys: Tensor) -> Tensor:
+        """Each row's (D,) query against its document's (L, D) keys."""
+        return (keys @ self.grid(queries).mT).mT.flatten(0, 1).index_select(0, self.cells)
+
+    def mask(self, scores: Tensor) -> Tensor:
+        return scores.float().masked_fill(self.padding, -torch.inf)

@@ -1,0 +1,202 @@
+"""The `keyphrase-generation` task: documents in, ranked keyphrases out."""
+
+import logging
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import torch
+from transformers import Pipeline
+
+from .beam_search import beam_search
+from .document import Keyphrase, Source
+from .matching import Key, match_key
+from .ranking import Hypothesis, merge_windows, rank_phrases, rank_sequences
+from .spelling import Speller, has_content
+from .windows import Tokens, Window
+from .words import join_words
+
+TASK = "keyphrase-generation"
+DEFAULT_TOP_K = 10
+_ROWS_A_BATCH = 480  # documents times beams: more no longer fit a CPU's cache
+_DOCUMENTS_A_CHUNK = 256  # sorted by length together
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class _Reading:
+    """One document on its way through the pipeline."""
+
+    source: Source
+    tokens: Tokens
+    windows: list[Window]
+    beams: dict[int, list[Hypothesis]] = field(default_factory=dict)  # by window
+
+
+class KeyphrasePipeline(Pipeline):
+    """Call it with a text, a mapping with `title` and `abstract`, or several of either.
+
+    Each document gives a list of `{"phrase", "score", "present", "spans"}`, best first. A list or
+    data set of documents gives a list of those lists, and an iterator gives them lazily.
+
+    Options:
+        top_k: The most phrases a document; 10 by default, and None for all.
+        num_beams: The beam's width, which does not depend on `top_k`.
+        max_words: The most words in a phrase.
+        banned: Phrases to leave out, in any case or inflection.
+        present_only: Leave out phrases that are not in the text.
+        batch_size: How many windows the model reads at once.
+    """
+
+    _load_tokenizer = True
+    _load_processor = _load_image_processor = _load_feature_extractor = False
+    _load_video_processor = False
+
+    def __call__(self, inputs: Source | Iterable[Source], **options: Any) -> Any:
+        if isinstance(inputs, str | Mapping):
+            return self([inputs], **options)[0]
+        if isinstance(inputs, bytes) or not isinstance(inputs, Iterable):
+            raise TypeError(f"Expected a text, a mapping or a list, not {type(inputs).__name__}.")
+        _, search, selection = self._sanitize_parameters(**options)
+        search, selection = self._forward_params | search, self._postprocess_params | selection
+        search["max_words"] = selection.get("max_words")
+        results = (
+            keyphrases
+            for chunk in self._chunks(inputs, search.get("batch_size"))
+            for keyphrases in self.run_single(chunk, {}, search, selection)
+        )
+        return results if isinstance(inputs, Iterator) else list(results)
+
+    def best_sequences(
+        self, sources: Iterable[Source], num_beams: int | None = None
+    ) -> list[list[str]]:
+        """The phrases of each document's one best beam, as the model wrote them.
+
+        Self-learning labels with these, and Zhu et al. score them. A long text is cut.
+        """
+        return [
+            [join_words(words) for words in reading.beams[0][0][1]] if reading.beams.get(0) else []
+            for chunk in self._chunks(sources)
+            for reading in self.forward(self.preprocess(chunk, cut=True), num_beams=num_beams)
+        ]
+
+    def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], ...]:
+        known = ("top_k", "num_beams", "max_words", "banned", "present_only", "batch_size")
+        if unknown := options.keys() - known:
+            raise TypeError(f"Unknown option {min(unknown)!r}. The options are {', '.join(known)}.")
+        for name in ("top_k", "num_beams", "max_words", "batch_size"):
+            value = options.get(name)
+            if value is not None and (not isinstance(value, int | np.integer) or value < 1):
+                raise ValueError(f"{name} must be a whole number from 1 up, not {value!r}.")
+        if "banned" in options:
+            banned = options["banned"] or ()
+            options["banned"] = set(map(match_key, [banned] if isinstance(banned, str) else banned))
+        search = {
+            name: options.pop(name) for name in ("num_beams", "batch_size") if name in options
+        }
+        return {}, search, options
+
+    def preprocess(self, sources: list[Source], cut: bool = False) -> list[_Reading]:
+        size = self.tokenizer.model_max_length - 1  # EOS takes one place
+        cut = cut or not self.model.config.read_in_windows
+        readings = []
+        for source, tokens in zip(sources, self.tokenizer.split(sources), strict=True):
+            worth_reading = any(has_content([word.text]) for word in tokens.words)
+            windows = self.tokenizer.windows(tokens, source, size, cut=cut) if worth_reading else []
+            readings.append(_Reading(source, tokens, windows))
+        if cut and (count := sum(len(reading.tokens.ids) > size for reading in readings)):
+            logger.warning("Cut %d of %d documents at %d tokens.", count, len(readings), size)
+        return readings
+
+    def _forward(
+        self,
+        readings: list[_Reading],
+        num_beams: int | None = None,
+        max_words: int | None = None,
+        batch_size: int | None = None,
+    ) -> list[_Reading]:
+        defaults = self.model.generation_config
+        width = num_beams or defaults.num_beams or 1
+        search = partial(beam_search, width=width, length_exponent=defaults.length_penalty or 0.0)
+        options = {"max_words": max_words or defaults.max_words, "max_length": defaults.max_length}
+        if self.model.config.target == "phrase" and max_words:
+            options["max_length"] = max(defaults.max_length, 2 * max_words)
+        batch_size = batch_size or self._batch_size or max(_ROWS_A_BATCH // max(width, 10), 1)
+
+        queue = [(w, reading, i) for reading in readings for i, w in enumerate(reading.windows)]
+        queue.sort(key=lambda entry: len(entry[0].input_ids))
+        for start in range(0, len(queue), batch_size):
+            batch = queue[start : start + batch_size]
+            results = self.model.generate(
+                input_ids=self._padded([window.input_ids for window, *_ in batch]),
+                token_type_ids=self._padded([window.token_type_ids for window, *_ in batch]),
+                custom_generate=search,
+                num_beams=1,
+                length_penalty=1.0,
+                **options,
+            )
+            for (window, reading, i), beams in zip(batch, results, strict=True):
+                copied = list(window.copy_ids)
+                reading.beams[i] = [(b.score, self.tokenizer.phrases(b.ids, copied)) for b in beams]
+        return readings
+
+    def postprocess(
+        self,
+        readings: list[_Reading],
+        top_k: int | None = DEFAULT_TOP_K,
+        max_words: int | None = None,
+        banned: Iterable[Key] = (),
+        present_only: bool = False,
+    ) -> list[list[Keyphrase]]:
+        rank = rank_sequences
+        if self.model.config.target == "phrase":
+            rank = partial(rank_phrases, length_bonus=self.model.generation_config.length_bonus)
+        results = []
+        for reading in readings:
+            windows = [rank(reading.beams[i]) for i in range(len(reading.windows))]
+            candidates = (
+                candidate
+                for candidate in merge_windows(windows)
+                if candidate.key not in banned
+                and not (max_words and len(candidate.key) > max_words)
+            )
+            spelt = filter(None, map(Speller(reading.source, reading.tokens).spell, candidates))
+            results.append(
+                list(islice((p for p in spelt if p["present"] or not present_only), top_k))
+            )
+        return results
+
+    def _chunks(self, sources: Iterable[Source], batch_size: int | None = None) -> Iterator[Any]:
+        remaining, size = iter(sources), max(_DOCUMENTS_A_CHUNK, batch_size or 0)
+        return iter(lambda: list(islice(remaining, size)), [])
+
+    def _padded(self, rows: list[list[int]]) -> torch.Tensor:
+        padded = np.zeros((len(rows), max(map(len, rows))), dtype=np.int64)  # PAD is 0
+        for i, row in enumerate(rows):
+            padded[i, : len(row)] = row
+        return torch.from_numpy(padded).to(self.device)
+
+    def get_inference_context(self) -> Any:
+        return torch.inference_mode
+
+
+@contextmanager
+def naming_the_pipeline(config: Any, enabled: bool = True) -> Iterator[None]:
+    """While a checkpoint is pushed, its config names the pipeline, for users without the package.
+
+    A local one does not, since `transformers.pipeline()` would then demand `trust_remote_code`.
+    """
+    if not enabled or getattr(config, "custom_pipelines", None):
+        yield
+        return
+    implementation = f"pipeline_keyphrase.{KeyphrasePipeline.__name__}"
+    config.custom_pipelines = {TASK: {"impl": implementation, "pt": ["AutoModelForSeq2SeqLM"]}}
+    try:
+        yield
+    finally:
+        del config.custom_pipelines

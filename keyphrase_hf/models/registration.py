@@ -1,0 +1,26 @@
+"""Makes the models known to the Auto classes and to `transformers.pipeline`."""
+
+from transformers import AutoConfig, AutoModel, AutoModelForSeq2SeqLM, AutoTokenizer
+from transformers.pipelines import PIPELINE_REGISTRY
+
+from .modeling_copynet import CopyNetForKeyphraseGeneration
+from .modeling_pointer_generator import PointerGeneratorForKeyphraseGeneration
+from .pipeline_keyphrase import TASK, KeyphrasePipeline
+from .tokenization_keyphrase import KeyphraseTokenizer
+
+ARCHITECTURES = {
+    "pointer-generator": PointerGeneratorForKeyphraseGeneration,
+    "copynet": CopyNetForKeyphraseGeneration,
+}
+
+
+def register() -> None:
+    for model_class in ARCHITECTURES.values():
+        config_class = model_class.config_class
+        AutoConfig.register(config_class.model_type, config_class)
+        AutoModel.register(config_class, model_class)
+        AutoModelForSeq2SeqLM.register(config_class, model_class)
+        AutoTokenizer.register(config_class, KeyphraseTokenizer)
+    PIPELINE_REGISTRY.register_pipeline(
+        TASK, pipeline_class=KeyphrasePipeline, pt_model=AutoModelForSeq2SeqLM, type="text"
+    )

@@ -1,0 +1,1 @@
+"""Training: presets, recipes, the Trainer subclass, and building a semantic web."""

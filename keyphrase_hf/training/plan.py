@@ -1,0 +1,84 @@
+"""Everything that decides what `train` makes."""
+
+import dataclasses
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from .presets import PRESETS, Settings
+
+RECIPES = ("supervised", "synthetic", "self-learning", "multi-task")
+WEB_METHODS = ("cooccurrence", "word2vec")
+WEB_LOOKUPS = ("text", "gold")
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The flags of `keyphrase-hf train`, which documents them."""
+
+    output_dir: Path
+    recipe: str = "supervised"
+    preset: str = "compact"
+    model: str | None = None
+    architecture: str | None = None
+    settings: Settings = field(default_factory=dict)  # of the config, tokenizer or generation
+    training: Settings = field(default_factory=dict)  # Seq2SeqTrainingArguments
+    patience: int = 3
+    new_words: int = 0
+    word_vectors: str | None = None
+    synthetic_top_k: int = 5
+    self_learning_beams: int = 10
+    rounds: int = 1
+    teacher: str | None = None
+    keyphrase_epochs: int = 3
+    semantic_web: str | None = None
+    web_topic: str | None = None
+    web_neighbours: int = 5
+    web_lookup: str = "text"
+
+    def __post_init__(self) -> None:
+        if self.preset not in PRESETS or self.recipe not in RECIPES:
+            raise ValueError(f"There is no preset {self.preset!r} with a recipe {self.recipe!r}.")
+        applies = {
+            "new_words": (self.model, "--model"),
+            "word_vectors": (not self.model, "a new model, without --model"),
+            "synthetic_top_k": (
+                self.recipe in ("synthetic", "self-learning"),
+                "--recipe synthetic or self-learning",
+            ),
+            "keyphrase_epochs": (self.recipe == "multi-task", "--recipe multi-task"),
+            **dict.fromkeys(
+                ("self_learning_beams", "rounds", "teacher"),
+                (self.recipe == "self-learning", "--recipe self-learning"),
+            ),
+            **dict.fromkeys(
+                ("web_topic", "web_neighbours", "web_lookup"), (self.semantic_web, "--semantic-web")
+            ),
+        }
+        for option in dataclasses.fields(self):
+            value, flag = getattr(self, option.name), f"--{option.name.replace('_', '-')}"
+            usable, needs = applies.get(option.name, (True, ""))
+            if not usable and value != option.default:
+                raise ValueError(f"{flag} needs {needs}.")
+            least = 0 if option.name in ("patience", "new_words") else 1
+            if isinstance(value, int) and value < least:
+                raise ValueError(f"{flag} must be at least {least}, not {value}.")
+
+    @property
+    def seed(self) -> int:
+        return self.training.get("seed", 42)
+
+    def training_settings(self, stage: str) -> Settings:
+        """The preset's, its changes for this kind of stage, then the user's."""
+        preset = PRESETS[self.preset]
+        settings = dict(preset.training)
+        if self.model:
+            settings |= preset.stages.get("fine-tuning", {})
+        settings |= preset.stages.get(stage, {})
+        # The user's choice of optimiser or schedule drops what went with the preset's.
+        for chosen, dropped in (
+            ("optim", "optim_args"),
+            ("lr_scheduler_type", "halve_after_epochs"),
+        ):
+            if chosen in self.training and self.training[chosen] != settings.get(chosen):
+                settings.pop(dropped, None)
+        return settings | self.training

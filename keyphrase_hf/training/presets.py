@@ -1,0 +1,113 @@
+"""Named settings: each paper's, and one for a CPU."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+Settings = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Preset:
+    architecture: str
+    vocab_size: int
+    output_vocab_size: int
+    config: Settings  # a setting that the chosen architecture lacks is left out
+    tokenizer: Settings
+    generation: Settings
+    training: Settings  # Seq2SeqTrainingArguments, and KeyphraseTrainer's `halve_after_epochs`
+    stages: dict[str, Settings] = field(default_factory=dict)  # changes to `training`
+
+
+PRESETS = {
+    "compact": Preset(
+        architecture="pointer-generator",
+        vocab_size=36_000,
+        output_vocab_size=10_240,
+        config={
+            "embedding_size": 128,
+            "encoder_size": 128,
+            "hidden_size": 256,
+            "dropout": 0.15,
+            "target": "phrase",
+            "tie_output": True,
+            "copy_tracking": True,
+            "word_features": True,
+            "word_dropout": 0.05,
+            "feature_dropout": 0.2,
+        },
+        tokenizer={"model_max_length": 384, "respell": True},
+        generation={"num_beams": 20, "length_bonus": 0.5},
+        training={
+            "optim": "adamw_torch_fused",
+            "learning_rate": 3e-3,
+            "warmup_steps": 0.02,
+            "weight_decay": 0.02,
+            "max_grad_norm": 2.0,
+            "per_device_train_batch_size": 32,
+            "num_train_epochs": 8,
+        },
+        stages={
+            "pre-training": {"num_train_epochs": 2},
+            "fine-tuning": {"learning_rate": 1e-3},
+            "multi-task": {"num_train_epochs": 3},
+        },
+    ),
+    # Section 5.2. The paper trains until convergence, which early stopping stands for.
+    "ye-wang": Preset(
+        architecture="pointer-generator",
+        vocab_size=50_000,
+        output_vocab_size=50_000,
+        config={
+            "embedding_size": 128,
+            "encoder_size": 256,
+            "hidden_size": 512,
+            "dropout": 0.3,
+            "target": "sequence",
+            "read_in_windows": False,
+        },
+        tokenizer={"model_max_length": 201, "max_label_length": 41, "present_first": False},
+        generation={"num_beams": 50},
+        training={
+            "optim": "adagrad",
+            "optim_args": "initial_accumulator_value=0.1",
+            "learning_rate": 0.15,
+            "lr_scheduler_type": "constant",
+            "halve_after_epochs": 8,
+            "max_grad_norm": 2.0,
+            "per_device_train_batch_size": 32,
+            "num_train_epochs": 20,
+            "eval_strategy": "epoch",
+        },
+        stages={
+            "pre-training": {"per_device_train_batch_size": 64},
+            # An epoch here is a round of 1 + 3, so these are the paper's 20.
+            "multi-task": {"halve_after_epochs": 5, "num_train_epochs": 10},
+        },
+    ),
+    # Tables 1 and 2. The paper names no optimiser, batch size, vocabulary size or beam.
+    "zhu": Preset(
+        architecture="copynet",
+        vocab_size=30_000,
+        output_vocab_size=10_240,
+        config={
+            "embedding_size": 100,
+            "encoder_size": 100,
+            "hidden_size": 100,
+            "dropout": 0.0,
+            "target": "sequence",
+            "read_in_windows": False,
+        },
+        tokenizer={"model_max_length": 346, "max_label_length": 31, "present_first": False},
+        generation={"num_beams": 5, "length_penalty": 1.0},
+        training={
+            "optim": "adamw_torch_fused",
+            "learning_rate": 1e-3,
+            "lr_scheduler_type": "constant",
+            "max_grad_norm": 2.0,
+            "per_device_train_batch_size": 32,
+            "num_train_epochs": 40,
+            "eval_strategy": "epoch",
+            "metric_for_best_model": "exact_f1",
+        },
+    ),
+}

@@ -1,0 +1,142 @@
+"""Supervised training, and Ye & Wang's three semi-supervised recipes (section 4)."""
+
+import logging
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from accelerate import PartialState
+
+from keyphrase_hf.data.synthetic import load_synthetic
+from keyphrase_hf.models.tokenization_keyphrase import KeyphraseTokenizer
+
+from .corpus import Corpus
+from .examples import Examples, encode_examples
+from .plan import Plan
+from .stages import remove_checkpoints, run_stage, stage_settings, training_arguments
+from .start import starting_point
+from .web import WebBuilder
+from .workspace import LENGTH_SETTINGS, Workspace
+
+logger = logging.getLogger(__name__)
+
+
+def train(plan: Plan, corpus: Corpus) -> None:
+    """Leave a complete checkpoint in `plan.output_dir`. Calling it again resumes."""
+    if plan.recipe != "supervised" and not corpus.unlabelled:
+        raise ValueError(f"The {plan.recipe} recipe needs unlabelled documents: pass --unlabelled.")
+    if plan.recipe != "supervised" and plan.training.get("resume_from_checkpoint"):
+        raise ValueError("A recipe resumes by itself: repeat it without --resume-from-checkpoint.")
+    if plan.recipe == "multi-task":
+        corpus.titles(plan.seed)  # refuses a corpus without any, before the work starts
+    run = _Run(plan, corpus)
+    start = run.prepare()
+
+    if plan.recipe in ("supervised", "multi-task"):
+        run.stage(plan.recipe, start, last=True)
+    elif plan.recipe == "synthetic":
+        run.pre_train_and_fine_tune(start, teacher=None, last=True)
+    else:
+        teacher = Path(plan.teacher) if plan.teacher else run.stage("supervised", start)
+        for number in range(1, plan.rounds + 1):
+            teacher = run.pre_train_and_fine_tune(start, teacher, number == plan.rounds, number)
+
+
+class _Run:
+    def __init__(self, plan: Plan, corpus: Corpus) -> None:
+        self.plan, self.corpus, self.workspace = plan, corpus, Workspace(plan.output_dir)
+        self.start = self.workspace.folder / "start"
+        self.web_builder = plan.semantic_web and WebBuilder(
+            plan.semantic_web, plan.web_neighbours, plan.web_topic, plan.seed
+        )
+        # Checks the flags, and joins the other processes if there are any.
+        training_arguments(stage_settings(plan, plan.recipe, len(corpus.train)), plan.output_dir)
+
+    @property
+    def processes(self) -> Any:
+        return PartialState()
+
+    def prepare(self) -> Path:
+        if self.processes.is_main_process:
+            self.workspace.claim(self.plan, self.corpus)
+            if self.workspace.read("start") is None:
+                self._save_start()
+        self.processes.wait_for_everyone()
+        return self.start
+
+    def _save_start(self) -> None:
+        logger.info("Preparing the vocabulary and the model.")
+        model, tokenizer = starting_point(self.plan, self.corpus)
+        if self.web_builder:
+            tokenizer.semantic_web = self.web_builder.build(self.corpus.train)
+            if not len(tokenizer.semantic_web):
+                raise ValueError(
+                    "The semantic web is empty: no keyphrase occurs in several training documents"
+                    + (f" about {self.plan.web_topic!r}." if self.plan.web_topic else ".")
+                )
+            logger.info(f"The semantic web has {len(tokenizer.semantic_web):,} phrases.")
+        model.save_pretrained(self.start)
+        tokenizer.save_pretrained(self.start)
+        self.workspace.write("start", {})
+
+    def pre_train_and_fine_tune(
+        self, start: Path, teacher: Path | None, last: bool, number: int = 1
+    ) -> Path:
+        """Algorithm 2. Labels come from `teacher`, or else from TF-IDF and TextRank."""
+        best = self.stage("pre-training", start, number, extra=lambda: self._synthetic(teacher))
+        return self.stage("fine-tuning", best, number, last=last)
+
+    def stage(
+        self,
+        kind: str,
+        start: Path,
+        number: int = 1,
+        *,
+        last: bool = False,
+        extra: Callable[[], Examples] | None = None,
+    ) -> Path:
+        """Train on the labelled documents and `extra`, unless that is done already."""
+        name = kind if number == 1 else f"{kind}-{number}"
+        folder = self.plan.output_dir if last else self.workspace.folder / name
+        length = [self.plan.training.get(setting) for setting in LENGTH_SETTINGS]
+        done = self.workspace.read(name)
+        if done and (not last or done["length"] == length):  # the last can be made longer
+            logger.info(f"Stage {name} is already done.")
+            return folder
+        logger.info(f"Stage {name}.")
+        examples = self._labelled + extra() if extra else self._labelled
+        logs = run_stage(self.plan, self.corpus, kind, start, examples, folder)
+        if self.processes.is_main_process:
+            self.workspace.write(name, {"length": length, "logs": logs})
+            if not last:
+                remove_checkpoints(folder)
+        self.processes.wait_for_everyone()
+        return folder
+
+    @cached_property
+    def _tokenizer(self) -> KeyphraseTokenizer:
+        return KeyphraseTokenizer.from_pretrained(self.start)
+
+    @cached_property
+    def _labelled(self) -> Examples:
+        documents, web, neighbours = self.corpus.train, self._tokenizer.semantic_web, None
+        if web is not None and self.plan.web_lookup == "gold":  # the paper's way
+            neighbours = [web.neighbours_of(document["keyphrases"]) for document in documents]
+        elif self.web_builder:
+            neighbours = self.web_builder.held_out_neighbours(documents)
+        return encode_examples(documents, self._tokenizer, neighbours=neighbours)
+
+    def _synthetic(self, teacher: Path | None) -> Examples:
+        with self.processes.main_process_first():  # the others then find its cache
+            labelled = load_synthetic(
+                self.workspace.documents_file("unlabelled", self.corpus.unlabelled),
+                model=teacher,
+                top_k=self.plan.synthetic_top_k,
+                num_beams=self.plan.self_learning_beams,
+                cache_dir=self.workspace.folder / "labels",
+            )
+        usable = [document for document in labelled if document["keyphrases"]]
+        if missing := len(labelled) - len(usable):
+            logger.warning(f"Leaving out {missing:,} unlabelled documents that got no label.")
+        return encode_examples(usable, self._tokenizer)
