@@ -117,7 +117,7 @@ def _listing(report: dict[str, Any], names: Collection[str]) -> Iterator[str]:
     else:
         rows = [{"": f"{name:13}"} | _cells(report, name) for name in names]
         widths = [max(len(heading), len(cell)) for heading, cell in rows[0].items()]
-        for line in (rows[0].keys(), *(row.values() for row in rows)):
+        for line in (list(rows[0]), *(list(row.values()) for row in rows)):
             yield "  ".join(map(str.rjust, line, widths))
     yield f"{report['documents']} documents; {report['signature']}"
 

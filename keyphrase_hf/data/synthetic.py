@@ -26,7 +26,8 @@ from keyphrase_hf.models.document import Document
 from keyphrase_hf.models.matching import Key, match_key
 
 from .fingerprint import fingerprint
-from .reading import Paths, read_documents
+from .paths import STDIN, Paths, expand
+from .reading import read_documents
 
 logger = logging.getLogger(__name__)
 
@@ -68,7 +69,9 @@ def load_synthetic(
     for name, value in (numbers | {"num_proc": num_proc}).items():
         if value is not None and value < 1:
             raise ValueError(f"{name} must be at least 1, not {value}.")
-    paths = tuple(map(os.fspath, [files] if isinstance(files, str | os.PathLike) else files))
+    paths = tuple(expand(files))
+    if STDIN in paths:
+        raise ValueError("Labelling reads its input twice; give files, not standard input.")
     if model is None and num_beams != NUM_BEAMS:
         logger.warning("num_beams=%d has no effect without a model.", num_beams)
     checkpoint = [] if model is None else _checkpoint_files(Path(model), top_k)
@@ -79,7 +82,7 @@ def load_synthetic(
     root = Path(cache_dir or datasets.config.HF_DATASETS_CACHE).expanduser()
     job = Job(paths, model, top_k, num_beams, max_documents, num_proc, root / f"labelling-{name}")
     if next(job.documents(), None) is None:
-        raise ValueError(f"There are no documents to label in {', '.join(paths) or 'no files'}.")
+        raise ValueError(f"There are no documents to label in {', '.join(map(str, paths))}.")
     builder = SyntheticLabels(job, cache_dir=str(root), config_id=name)
     if streaming:
         return builder.as_streaming_dataset("train")
@@ -129,7 +132,7 @@ class SyntheticLabels(datasets.GeneratorBasedBuilder):
 class Job:
     """One labelling run. It holds a few batches at a time, and saves finished work in `folder`."""
 
-    files: tuple[str, ...]
+    files: tuple[Path, ...]
     model: str | os.PathLike[str] | None
     top_k: int
     num_beams: int

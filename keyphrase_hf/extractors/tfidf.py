@@ -25,4 +25,4 @@ class TfIdf(Extractor):
     def score(self, passage: Passage) -> tuple[Candidates, np.ndarray]:
         ngrams, chunks = passage.ngrams, passage.chunks
         counts = [len(places) + len(chunks.get(key, ())) for key, places in ngrams.items()]
-        return ngrams, counts * self.frequencies.idf(slots_of(ngrams))
+        return ngrams, np.array(counts) * self.frequencies.idf(slots_of(ngrams))

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import datasets
 import pytest
+import torch
 
 import keyphrase_hf
 from keyphrase_hf.data import synthetic
@@ -97,6 +98,13 @@ def test_the_cache_notices_a_changed_file_or_setting(load, file, watch):
     assert labels(load()) == [["Tides"]]
 
 
+def test_a_wildcard_is_read_afresh(file, tmp_path):
+    load = partial(synthetic.load_synthetic, tmp_path / "*.jsonl", cache_dir=tmp_path, num_proc=1)
+    assert len(load()) == 12
+    write(tmp_path / "more.jsonl", DOCUMENTS[:2])
+    assert len(load()) == 14
+
+
 def test_both_passes_resume(load, watch, tmp_path):
     counted, labelled = watch("_find_slots", 6), watch("_extract_labels", 9)
     for _ in range(2):
@@ -146,10 +154,32 @@ def test_bad_input_is_explained(load, file, tmp_path):
         load(top_k=0)
     with pytest.raises(FileNotFoundError, match="not a checkpoint folder"):
         load(model=tmp_path)
+    with pytest.raises(ValueError, match="not standard input"):
+        synthetic.load_synthetic("-")
     with file.open("a", encoding="utf-8") as stream:
         stream.write("{broken\n")
-    with pytest.raises(ValueError):  # the reader's own error, not the builder's wrapping of it
+    with pytest.raises(
+        ValueError, match="line 13"
+    ):  # the reader's error, not the builder's wrapper
         load()
     write(file, [])
     with pytest.raises(ValueError, match=r"documents\.jsonl"):
         load()
+
+
+@pytest.mark.parametrize("target", ["sequence", "phrase"])
+def test_self_learning_with_a_real_model(load, tmp_path, target):
+    torch.manual_seed(0)
+    tokenizer = keyphrase_hf.KeyphraseTokenizer(["heat", "pump", "grid"])
+    sizes = {"embedding_size": 8, "encoder_size": 8, "hidden_size": 16}
+    config = keyphrase_hf.PointerGeneratorConfig(vocab_size=len(tokenizer), target=target, **sizes)
+    for part in (tokenizer, keyphrase_hf.PointerGeneratorForKeyphraseGeneration(config)):
+        part.save_pretrained(tmp_path / "model")
+    pipe = keyphrase_hf.load(tmp_path / "model")
+    if target == "sequence":
+        expected = pipe.best_sequences(DOCUMENTS[:3], num_beams=10)
+    else:
+        expected = [
+            [p["phrase"] for p in each] for each in pipe(DOCUMENTS[:3], top_k=5, num_beams=10)
+        ]
+    assert labels(load(model=tmp_path / "model", max_documents=3)) == expected and any(expected)
