@@ -3,20 +3,38 @@
 import argparse
 from collections.abc import Iterator
 
-from keyphrase_hf.data.reading import Paths, read_records
+from keyphrase_hf.data.columns import Columns
+from keyphrase_hf.data.paths import Paths
+from keyphrase_hf.data.reading import Reader
 from keyphrase_hf.data.record import Record
 from keyphrase_hf.models.document import Document
 
 
 def add_input_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument_group("reading files")
+    group = parser.add_argument_group(
+        "reading files",
+        "JSON Lines, JSON, CSV, TSV, Parquet, xlsx, plain text, BibTeX, RIS, Web of Science, "
+        "PubMed XML and MEDLINE are recognised, gzipped or not, and so are the usual column names.",
+    )
+    for part in ("id", "title", "abstract", "keyphrases"):
+        group.add_argument(f"--{part}-column", metavar="NAME", help=f"the column with the {part}")
+    group.add_argument("--encoding", help="the files' encoding, such as cp1252 (default: detect)")
+    group.add_argument(
+        "--skip-bad", action="store_true", help="skip and count records that cannot be read"
+    )
 
 
-def records_from(paths: Paths, args: argparse.Namespace) -> Iterator[Record]:
-    return read_records(paths)
+def records_from(
+    paths: Paths, args: argparse.Namespace, labelled: bool = False
+) -> Iterator[Record]:
+    """With `labelled`, a file that has no keyphrase column is an error."""
+    columns = Columns(
+        args.id_column, args.title_column, args.abstract_column, args.keyphrases_column
+    )
+    return Reader(columns, args.encoding, args.skip_bad, labelled).read(paths)
 
 
 def documents_from(
     paths: Paths, args: argparse.Namespace, labelled: bool = False
 ) -> Iterator[Document]:
-    return (record.document for record in read_records(paths, labelled))
+    return (record.document for record in records_from(paths, args, labelled))

@@ -10,11 +10,12 @@ from keyphrase_hf.models.document import Document, Source
 @dataclass(frozen=True, slots=True)
 class Record:
     document: Document
-    columns: Mapping[str, Any] = field(default_factory=dict)  # the user's own; none for plain text
+    columns: Mapping[str, Any] = field(default_factory=dict)  # the user's own
+    plain: bool = False  # from a plain-text file; a record with no columns is plain too
 
     @property
     def source(self) -> Source:
         """What a model reads and spans index: plain text as it is, or else the document."""
-        if self.columns or self.document["title"]:
-            return self.document
-        return self.document["abstract"]
+        if (self.plain or not self.columns) and not self.document["title"]:
+            return self.document["abstract"]
+        return self.document

@@ -7,7 +7,7 @@ from keyphrase_hf.models.matching import TextIndex, match_key
 
 # Zhu et al. select "cancer-related" articles and give no rule, so the words are ours.
 _CANCER = re.compile(
-    r"cancer|carcino(?:ma|gen)|neoplas|oncolog|oncogen|\bmetasta[st](?!ab)|leuka?emi"
+    r"cancer|carcino|neoplas|oncolog|oncogen|\bmetasta[st](?!ab)|leuka?emi"
     r"|tumou?r(?![ -]necrosis)|(?:lymph|melan|sarc|gli|blast|myel|mesotheli)oma",
     re.IGNORECASE,
 )

@@ -1,0 +1,50 @@
+"""Turns files, folders and wildcards into a list of files."""
+
+import glob
+import logging
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from .formats import SUFFIXES
+from .streams import format_suffix
+
+Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+
+STDIN = Path("-")
+logger = logging.getLogger(__name__)
+
+
+def expand(paths: Paths, *, quiet: bool = False) -> list[Path]:
+    """The files in the order given; those of a folder or a wildcard are sorted by name."""
+    files = []
+    for path in map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths):
+        for match in [path] if path == STDIN or path.exists() else _matches(path):
+            files += _contents(match, quiet) if match.is_dir() else [match]
+    return files
+
+
+def _matches(pattern: Path) -> list[Path]:
+    matches = sorted(glob.glob(str(pattern.expanduser()), recursive=True))  # noqa: PTH207
+    if not matches:
+        raise FileNotFoundError(f"{pattern}: no such file or folder.")
+    paths = [Path(match) for match in matches]
+    # `**` matches folders as well as what they hold, which would be read twice.
+    return [path for path in paths if not path.is_dir()] if "**" in str(pattern) else paths
+
+
+def _contents(folder: Path, quiet: bool) -> list[Path]:
+    files: list[Path] = []
+    others: list[Path] = []
+    for path in sorted(folder.rglob("*")):
+        hidden = any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
+        if path.is_file() and not hidden:
+            (files if format_suffix(path.name) in SUFFIXES else others).append(path)
+    if not files:
+        raise FileNotFoundError(f"{folder}: no file in it ends in {', '.join(SUFFIXES)}.")
+    if others and not quiet:
+        logger.warning(
+            "%s: passed over %d file(s) of other kinds, such as %s.",
+            *(folder, len(others), others[0].name),
+        )
+    return files
