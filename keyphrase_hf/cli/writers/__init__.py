@@ -1,25 +1,28 @@
 """Writes each document's keyphrases in the form that the output's name asks for."""
 
-import json
-import os
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from keyphrase_hf.data.reading import Paths
-from keyphrase_hf.data.record import Record
-from keyphrase_hf.models.document import Keyphrase
+from keyphrase_hf.data.paths import Paths
 
-Write = Callable[[Record, list[Keyphrase]], None]
+from . import json_lines, listing, page, spreadsheets
+from .destination import Output, open_destination, output_suffix
+from .writer import Write, Writer
+
+_WRITERS: dict[str, Writer] = {
+    **dict.fromkeys(json_lines.SUFFIXES, json_lines.writer),
+    ".csv": spreadsheets.csv_writer,
+    ".xlsx": spreadsheets.xlsx_writer,
+    **dict.fromkeys([".html", ".htm"], page.writer),
+}
 
 
 @contextmanager
-def open_output(path: str | os.PathLike[str] | None, inputs: Paths) -> Iterator[Write]:
-    with Path(path).open("w", encoding="utf-8") if path else nullcontext(sys.stdout) as stream:
-
-        def write(record: Record, keyphrases: list[Keyphrase]) -> None:
-            line = {"id": record.document["id"], "keyphrases": keyphrases}
-            print(json.dumps(line, ensure_ascii=False), file=stream)
-
+def open_output(path: Output, inputs: Paths) -> Iterator[Write]:
+    """Yield `write(record, keyphrases)`. With no path: a listing on a terminal, else JSON Lines."""
+    writer = _WRITERS[output_suffix(path, _WRITERS)]
+    if path is None and sys.stdout.isatty():
+        writer = listing.writer
+    with open_destination(path, inputs) as stream, writer(stream) as write:
         yield write
