@@ -46,7 +46,7 @@ class Columns:
         given = {part: _named(name, names) for part, name in vars(self).items() if name is not None}
         taken = {name for found in given.values() for name in found}
         free = {fold(name): name for name in reversed(list(names)) if name not in taken}
-        if "ti" in free and not free.keys().isdisjoint({"pt", "ut", "de"}):
+        if len(free.keys() & {"pt", "ti", "de", "ut"}) > 1:
             free.pop("id", None)  # Web of Science's tag for Keywords Plus
         usual = {
             part: [free[name] for name in known.split() if name in free][

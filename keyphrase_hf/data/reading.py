@@ -17,7 +17,9 @@ from keyphrase_hf.models.document import Document
 from .columns import Columns, Layout, no_column
 from .documents import to_document
 from .formats import detect, plain_text
+from .formats.rows import Rows
 from .keywords import commas_separate
+from .limits import MAX_RECORD
 from .paths import STDIN, Paths, expand
 from .record import Record
 from .streams import InputFile
@@ -105,7 +107,7 @@ class Reader:
         read_rows = detect(file, self.columns)
         plain = read_rows is plain_text.read
         rows = read_rows(file, self.columns)
-        sample = list(islice(rows, _SAMPLE))
+        sample = list(_first(rows))
         layout_of = lru_cache(maxsize=1024)(self.columns.find)
         good = [row for _, row in sample if isinstance(row, dict)]
         names = tuple(dict.fromkeys(chain.from_iterable(good)))
@@ -155,6 +157,17 @@ class Reader:
         self.skipped += 1
         if self.skipped <= _SKIPS_SHOWN:
             logger.warning("Skipped %s", message)
+
+
+def _first(rows: Rows) -> Rows:
+    """A sample, cut short where records are huge."""
+    size = 0
+    for place, row in islice(rows, _SAMPLE):
+        yield place, row
+        if isinstance(row, dict):
+            size += sum(len(cell) for cell in row.values() if isinstance(cell, str))
+        if size > MAX_RECORD:
+            return
 
 
 def _keyphrase_cells(

@@ -1,7 +1,9 @@
 import csv
 import datetime
+import io
 import json
 import re
+from contextlib import redirect_stdout
 from html.parser import HTMLParser
 
 import openpyxl
@@ -34,6 +36,12 @@ def test_json_lines_to_a_file_or_a_pipe(tmp_path, capsys):
     path = written(tmp_path / "out.jsonl", (record(), PHRASES))
     assert capsys.readouterr().out == path.read_text("utf-8")
     assert json.loads(path.read_bytes()) == {"id": "7", "keyphrases": PHRASES}
+
+
+def test_a_text_only_standard_output():
+    with redirect_stdout(io.StringIO()) as text:
+        written(None, (record(), PHRASES))
+    assert json.loads(text.getvalue())["keyphrases"] == PHRASES
 
 
 def test_a_terminal_gets_a_listing(capsys, monkeypatch):

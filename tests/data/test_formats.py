@@ -258,6 +258,11 @@ def test_ris_keywords_one_a_line_or_all_on_one(read):
     assert read("TY  - JOUR\nT1  - A\nKW  - a, b c\nER  -")[0]["keyphrases"] == ["a", "b c"]
 
 
+def test_tags_pasted_from_a_word_processor(read):
+    assert read("TY  - JOUR\nN2\xa0\xa0–\xa0Tides\nER  -")[0]["abstract"] == "Tides"
+    assert read("PT J\nTI A\nAB\xa0Tides\nER")[0]["abstract"] == "Tides"
+
+
 def test_pubmed_mixed_content_books_and_old_files(read):
     [book, old] = read(
         "<MedlineCitationSet><PubmedBookArticle><BookDocument><PMID>1</PMID>"

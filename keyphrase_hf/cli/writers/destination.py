@@ -1,6 +1,7 @@
 """Opens an output, so that it is checked before the work starts and replaced only when complete."""
 
 import gzip
+import io
 import os
 import secrets
 import shutil
@@ -31,8 +32,11 @@ def open_destination(output: Output, inputs: Paths) -> Iterator[IO[bytes]]:
     if output is None or os.fspath(output) == "-":
         _refuse_input("standard output", _status(sys.stdout), files)
         sys.stdout.flush()
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
+        stream = getattr(sys.stdout, "buffer", None) or io.BytesIO()  # a notebook's takes only text
+        yield stream
+        if not hasattr(sys.stdout, "buffer"):
+            sys.stdout.write(cast(io.BytesIO, stream).getvalue().decode())
+        sys.stdout.flush()
         return
     path = Path(output)
     _refuse_input(str(path), _status(path), files)

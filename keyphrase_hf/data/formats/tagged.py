@@ -82,8 +82,8 @@ def _cell(tag: str, items: list[str]) -> str | list[str]:
     return (" " if tag in {"TI", "AB", "N2"} else "; ").join(items)
 
 
-RIS = TaggedFormat("RIS", re.compile(r"([A-Z][A-Z0-9]) {1,2}-(?: |$)"), "TY", "ER")
+RIS = TaggedFormat("RIS", re.compile(r"([A-Z][A-Z0-9])\s{1,2}[-–](?:\s|$)"), "TY", "ER")
 WEB_OF_SCIENCE = TaggedFormat(
-    "Web of Science text", re.compile(r"([A-Z][A-Z0-9])(?: |$)"), "PT", "ER"
+    "Web of Science text", re.compile(r"([A-Z][A-Z0-9])(?:\s|$)"), "PT", "ER"
 )
-MEDLINE = TaggedFormat("MEDLINE", re.compile(r"(?=.{4}-)([A-Z]{2,4}) *-"), "PMID", None)
+MEDLINE = TaggedFormat("MEDLINE", re.compile(r"(?=.{4}[-–])([A-Z]{2,4})\s*[-–]"), "PMID", None)
