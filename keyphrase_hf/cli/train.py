@@ -62,6 +62,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--unlabelled", nargs="+", metavar="FILE")
     add("--max-unlabelled", type=int, metavar="N", help="use only the first N")
     add("--recipe", choices=RECIPES, help="default: supervised")
+    add("--pre-training-epochs", type=int, metavar="N", help="on the mix with synthetic labels")
     add("--synthetic-top-k", type=int, metavar="K", help="phrases from each labeller (5)")
     add("--self-learning-beams", type=int, metavar="N", help="the labelling beam's width (10)")
     add("--rounds", type=int, metavar="N", help="of self-learning (1)")

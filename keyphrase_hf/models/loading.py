@@ -42,4 +42,6 @@ def load(
     `options` become the defaults of its calls.
     """
     network, tokenizer = load_checkpoint(model or DEFAULT_MODEL, revision=revision, token=token)
+    if isinstance(device, str):
+        network.to(device)  # a Pipeline leaves a distributed process's model where it is
     return KeyphrasePipeline(network, tokenizer, task=TASK, device=device, **options)

@@ -24,7 +24,7 @@ class CopyNetDecoder(Decoder):
             config,
             input_size=word + source * (1 + copies),
             feature_size=hidden,
-            # A model that only copies still generates control tokens, to end a phrase or a sequence.
+            # Copy mode still generates control tokens, to end a phrase or a sequence.
             num_generated=NUM_CONTROL if config.copy_mode == "copy" else config.num_generated,
         )
         self.copies = copies

@@ -24,7 +24,8 @@ _GENERATION_DEFAULTS = {
     "beam_ranking": True,
     "max_words": 6,
     "sibling_penalty": 0.0,
-    "length_bonus": 0.0,
+    "length_bonus": 0.0,  # the pipeline's, for `phrase` targets
+    "top_beams": None,  # the pipeline's: R in Algorithm 1, by default all
 }
 _MAX_LENGTH = {"phrase": 12, "sequence": 41}  # with BOS
 

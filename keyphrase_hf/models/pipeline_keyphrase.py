@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
@@ -23,8 +23,9 @@ from .words import join_words
 TASK = "keyphrase-generation"
 DEFAULT_TOP_K = 10
 _ROWS_A_BATCH = 480  # documents times beams: more no longer fit a CPU's cache
-_DOCUMENTS_A_CHUNK = 256  # sorted by length together
+CHUNK_SIZE = 256  # documents that are sorted by length together
 
+T = TypeVar("T")
 logger = logging.getLogger(__name__)
 
 
@@ -67,7 +68,7 @@ class KeyphrasePipeline(Pipeline):
         search["max_words"] = selection.get("max_words")
         results = (
             keyphrases
-            for chunk in self._chunks(inputs, search.get("batch_size"))
+            for chunk in chunks(inputs, max(CHUNK_SIZE, search.get("batch_size") or 0))
             for keyphrases in self.run_single(chunk, {}, search, selection)
         )
         return results if isinstance(inputs, Iterator) else list(results)
@@ -81,7 +82,7 @@ class KeyphrasePipeline(Pipeline):
         """
         return [
             [join_words(words) for words in reading.beams[0][0][1]] if reading.beams.get(0) else []
-            for chunk in self._chunks(sources)
+            for chunk in chunks(sources, CHUNK_SIZE)
             for reading in self.forward(self.preprocess(chunk, cut=True), num_beams=num_beams)
         ]
 
@@ -153,12 +154,12 @@ class KeyphrasePipeline(Pipeline):
         banned: Iterable[Key] = (),
         present_only: bool = False,
     ) -> list[list[Keyphrase]]:
-        rank = rank_sequences
+        defaults, rank = self.model.generation_config, rank_sequences
         if self.model.config.target == "phrase":
-            rank = partial(rank_phrases, length_bonus=self.model.generation_config.length_bonus)
-        results = []
+            rank = partial(rank_phrases, length_bonus=defaults.length_bonus)
+        top_beams, results = getattr(defaults, "top_beams", None), []
         for reading in readings:
-            windows = [rank(reading.beams[i]) for i in range(len(reading.windows))]
+            windows = [rank(reading.beams[i][:top_beams]) for i in range(len(reading.windows))]
             candidates = (
                 candidate
                 for candidate in merge_windows(windows)
@@ -171,10 +172,6 @@ class KeyphrasePipeline(Pipeline):
             )
         return results
 
-    def _chunks(self, sources: Iterable[Source], batch_size: int | None = None) -> Iterator[Any]:
-        remaining, size = iter(sources), max(_DOCUMENTS_A_CHUNK, batch_size or 0)
-        return iter(lambda: list(islice(remaining, size)), [])
-
     def _padded(self, rows: list[list[int]]) -> torch.Tensor:
         padded = np.zeros((len(rows), max(map(len, rows))), dtype=np.int64)  # PAD is 0
         for i, row in enumerate(rows):
@@ -183,6 +180,11 @@ class KeyphrasePipeline(Pipeline):
 
     def get_inference_context(self) -> Any:
         return torch.inference_mode
+
+
+def chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    remaining = iter(items)
+    return iter(lambda: list(islice(remaining, size)), [])
 
 
 @contextmanager

@@ -147,6 +147,7 @@ class KeyphraseTokenizer(TokenizersBackend):
 
     def split(self, sources: Sequence[Source]) -> list[Tokens]:
         texts = [join_source(source) for source in sources]
+        self._tokenizer.encode_special_tokens = self.split_special_tokens  # pickling loses it
         encodings = self._tokenizer.encode_batch(
             [without_surrogates(text) for text, _ in texts], add_special_tokens=False
         )

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 from torch.utils.data import Dataset, Sampler
 
+from keyphrase_hf.models.pipeline_keyphrase import chunks
 from keyphrase_hf.models.token_ids import IGNORE, PAD
 from keyphrase_hf.models.tokenization_keyphrase import KeyphraseTokenizer
 
@@ -44,8 +44,7 @@ def encode_examples(
     """For `task="title"`, the source is the abstract alone and the target its title."""
     size = tokenizer.model_max_length - 1
     examples, cut_sources, cut_labels = Examples([], []), 0, 0
-    remaining = iter(documents)
-    while chunk := list(islice(remaining, 512)):
+    for chunk in chunks(documents, 512):
         sources = [d["abstract"] for d in chunk] if task == "title" else chunk
         for document, source, tokens in zip(chunk, sources, tokenizer.split(sources), strict=True):
             if task == "keyphrases" and "keyphrases" not in document:

@@ -25,6 +25,7 @@ class Plan:
     patience: int = 3
     new_words: int = 0
     word_vectors: str | None = None
+    pre_training_epochs: int | None = None
     synthetic_top_k: int = 5
     self_learning_beams: int = 10
     rounds: int = 1
@@ -41,10 +42,10 @@ class Plan:
         applies = {
             "new_words": (self.model, "--model"),
             "word_vectors": (not self.model, "a new model, without --model"),
-            "synthetic_top_k": (
+            **dict.fromkeys(("synthetic_top_k", "pre_training_epochs"), (
                 self.recipe in ("synthetic", "self-learning"),
                 "--recipe synthetic or self-learning",
-            ),
+            )),
             "keyphrase_epochs": (self.recipe == "multi-task", "--recipe multi-task"),
             **dict.fromkeys(
                 ("self_learning_beams", "rounds", "teacher"),
@@ -81,4 +82,7 @@ class Plan:
         ):
             if chosen in self.training and self.training[chosen] != settings.get(chosen):
                 settings.pop(dropped, None)
-        return settings | self.training
+        settings |= self.training
+        if stage == "pre-training" and self.pre_training_epochs:
+            settings["num_train_epochs"] = self.pre_training_epochs
+        return settings

@@ -21,7 +21,7 @@ def push_checkpoint(
     token: str | None = None,
     revision: str | None = None,
 ) -> None:
-    """Upload a fresh copy of the model, tokenizer, code and card, and so nothing else in `folder`."""
+    """Upload a fresh copy of the model, tokenizer, code and card: nothing else in `folder`."""
     api = HfApi(token=token)
     with TemporaryDirectory() as copy:
         load(folder, device="cpu").save_pretrained(copy)

@@ -31,6 +31,7 @@ GENERATION_SETTINGS = (
     "max_length",
     "length_penalty",
     "length_bonus",
+    "top_beams",
     "sibling_penalty",
 )
 # The rest of a config decides the shapes or the meaning of its weights.
@@ -105,7 +106,7 @@ def _adapted(plan: Plan, corpus: Corpus) -> tuple[Any, KeyphraseTokenizer]:
     model = _build(model_class, config | changes.config, vocabulary, tokenizer)
     _inherit_weights(model, old, torch.tensor(tokenizer.convert_tokens_to_ids(old_words)))
 
-    generation = {name: getattr(old.generation_config, name) for name in GENERATION_SETTINGS}
+    generation = {name: getattr(old.generation_config, name, None) for name in GENERATION_SETTINGS}
     if (model.config.target, tokenizer.between_words) != (old.config.target, kept["between_words"]):
         del generation["max_length"]
     model.generation_config.update(**generation | changes.generation)
@@ -156,6 +157,10 @@ def _sort_changes(plan: Plan, model_class: Any) -> _Changes:
             f"A {model_class.config_class.model_type} has no setting {min(unknown)}. "
             f"It has {', '.join(known)}."
         )
+    for name, value in plan.settings.items():
+        if isinstance(value, str) != (name in ("target", "copy_mode")):
+            kind = "a number, true or false" if isinstance(value, str) else "a word"
+            raise ValueError(f"{name} must be {kind}, not {value!r}.")
     changes = _Changes(*({k: v for k, v in plan.settings.items() if k in g} for g in groups))
     if (
         "generation_weight" in changes.config

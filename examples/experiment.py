@@ -1,0 +1,57 @@
+"""What the two reproduction scripts share: steps that are skipped once done, and tables."""
+
+import json
+import random
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from keyphrase_hf import read_documents
+from keyphrase_hf.cli.main import main
+from keyphrase_hf.evaluation.metric import Statistic, document_statistics
+
+Statistics = dict[str, Statistic]
+
+
+def keyphrase_hf(*arguments: object) -> None:
+    """Run a command, as a user would."""
+    print("keyphrase-hf", *arguments, flush=True)
+    if status := main(list(map(str, arguments))):
+        raise SystemExit(status)
+
+
+def sample(files: Sequence[Path], size: int, seed: int, path: Path) -> Path:
+    """A seeded sample, as a file. A smaller one is the start of a larger one."""
+    if not path.exists():
+        documents = list(read_documents(files))
+        if size > len(documents):
+            raise SystemExit(f"Asked for {size:,} documents, but {files} hold {len(documents):,}.")
+        random.Random(seed).shuffle(documents)
+        write_lines(documents[:size], path)
+    return path
+
+
+def write_lines(rows: Iterable[object], path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_suffix(".partial")
+    partial.write_text("".join(f"{json.dumps(row)}\n" for row in rows), encoding="utf-8")
+    partial.replace(path)
+
+
+def statistics(
+    gold: Path, predictions: Path, protocol: str = "default", keep: Sequence[bool] | None = None
+) -> Statistics:
+    """`predictions` has a row for each gold document, in order. `keep` selects among them."""
+    with predictions.open(encoding="utf-8") as lines:
+        pairs = list(zip(read_documents(gold), map(json.loads, lines), strict=True))
+    pairs = [pair for i, pair in enumerate(pairs) if keep is None or keep[i]]
+    return document_statistics(
+        [row["keyphrases"] for _, row in pairs],
+        [document["keyphrases"] for document, _ in pairs],
+        [document for document, _ in pairs],
+        protocol=protocol,
+    )
+
+
+def table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    return f"### {title}\n\n" + "".join(f"| {' | '.join(line)} |\n" for line in lines)

@@ -1,0 +1,213 @@
+"""Ye & Wang (2018), Tables 2, 3 and 4 and Figures 6 and 7. Run it again to resume.
+
+    python examples/reproduce_ye_wang.py --train train.jsonl --validation validation.jsonl \\
+        --unlabelled unlabelled.jsonl --test kp20k-test.jsonl inspec-test.jsonl
+
+The first test file is the one in the training data's domain, on which the sweeps are scored.
+Flags that it does not know go to `keyphrase-hf train`.
+"""
+
+import argparse
+import json
+import math
+from dataclasses import dataclass
+from pathlib import Path
+
+from experiment import Statistics, keyphrase_hf, sample, statistics, table, write_lines
+
+from keyphrase_hf import load, read_documents
+from keyphrase_hf.evaluation.significance import compare_systems
+from keyphrase_hf.extras import require
+
+EXTRACTORS = ("tfidf", "textrank", "singlerank", "expandrank", "maui", "kea")
+RECIPES = ("synthetic", "self-learning", "multi-task")
+# The paper's network at a size for a CPU, with an optimiser that needs fewer steps.
+CPU_SIZED = """--set embedding_size=96 encoder_size=96 hidden_size=192 vocab_size=20000
+    output_vocab_size=4096 tie_output=true dropout=0.2 --optim adamw_torch_fused
+    --learning-rate 3e-3 --lr-scheduler-type constant --per-device-train-batch-size 32
+    --generation-num-beams 20 --patience 4 --disable-tqdm true"""
+CPU_EPOCHS = {
+    "supervised": "--num-train-epochs 100",
+    "synthetic": "--num-train-epochs 100 --pre-training-epochs 3",
+    "self-learning": "--num-train-epochs 100 --pre-training-epochs 3",
+    "multi-task": "--num-train-epochs 4",
+}
+
+
+@dataclass(frozen=True)
+class System:
+    name: str
+    recipe: str
+    train_flags: tuple[object, ...] = ()
+
+
+def parse() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter, allow_abbrev=False)
+    add = parser.add_argument
+    for name in ("train", "validation", "unlabelled", "test"):
+        add(f"--{name}", type=Path, nargs="+", required=True, metavar="FILE")
+    add("--output-dir", type=Path, default=Path("runs/ye-wang"))
+    add("--seed", type=int, default=1)
+    add("--full-scale", action="store_true", help="the paper's network and amounts of data")
+    add("--large", action="store_true", help="with --full-scale, its 130,000 labelled documents")
+    for name in ("labelled", "validation", "unlabelled"):
+        add(f"--num-{name}", type=int, metavar="N")
+    add("--sweep-unlabelled", type=int, nargs="*", metavar="N", help="default: a quarter and a half")
+    add("--sweep-k", type=int, nargs="+", default=[], help="phrases from each extractor")
+    add("--sweep-beams", type=int, nargs="+", default=[], help="widths of self-learning's beam")
+    add("--sweep-r", type=int, nargs="+", default=[], help="beams that Algorithm 1 reads")
+    add("--only", nargs="+", metavar="SYSTEM", help="run just these, to share the work out")
+    args, train_flags = parser.parse_known_args()
+    if args.large and not args.full_scale:
+        parser.error("--large needs --full-scale")
+    full = (130_000 if args.large else 40_000, 5_000, 400_000)
+    labelled, validation, unlabelled = full if args.full_scale else (4_000, 500, 40_000)
+    args.num_labelled = args.num_labelled or labelled
+    args.num_validation = args.num_validation or validation
+    args.num_unlabelled = args.num_unlabelled or unlabelled
+    if args.sweep_unlabelled is None:
+        args.sweep_unlabelled = [args.num_unlabelled // 4, args.num_unlabelled // 2]
+    args.train_flags = train_flags
+    return args
+
+
+class Experiment:
+    def __init__(self, args: argparse.Namespace) -> None:
+        self.args, self.folder = args, args.output_dir
+        self.tests = {path.name.split(".")[0]: path for path in args.test}
+        self.home = next(iter(self.tests))
+        sizes = {"train": args.num_labelled, "validation": args.num_validation, "unlabelled": args.num_unlabelled}
+        self.data = {
+            part: sample(getattr(args, part), size, args.seed, self.folder / f"{part}-{size}-{args.seed}.jsonl")
+            for part, size in sizes.items()
+        }
+        self.main = [System(recipe, recipe) for recipe in ("supervised", *RECIPES)]
+        self.sweeps = [
+            *(
+                System(f"{recipe}-{size}", recipe, ("--max-unlabelled", size))
+                for recipe in ("synthetic", "multi-task")
+                for size in args.sweep_unlabelled
+            ),
+            *(System(f"synthetic-k{k}", "synthetic", ("--synthetic-top-k", k)) for k in args.sweep_k),
+            *(
+                System(f"self-learning-beam{n}", "self-learning", ("--self-learning-beams", n))
+                for n in args.sweep_beams
+            ),
+        ]
+
+    def run(self) -> None:
+        for system in (*self.main, *self.sweeps):
+            if not self.args.only or system.name in self.args.only:
+                self.train(system)
+                model = ("--model", self.folder / system.name)
+                for test in self.tests if system in self.main else [self.home]:
+                    self.predict(system.name, test, *model)
+                for r in self.args.sweep_r:
+                    self.predict_from_top_beams(system.name, r)
+        for method in EXTRACTORS:
+            if not self.args.only or method in self.args.only:
+                labels = ("--train", self.data["train"]) if method in ("maui", "kea") else ()
+                for test in self.tests:
+                    self.predict(method, test, "--method", method, *labels)
+
+    def train(self, system: System) -> None:
+        flags: list[object] = ["--train", self.data["train"], "--validation", self.data["validation"]]
+        if system.recipe != "supervised":
+            flags += ["--unlabelled", self.data["unlabelled"]]
+        if system.recipe == "self-learning":
+            flags += ["--teacher", self.folder / "supervised"]
+        if not self.args.full_scale:
+            flags += f"{CPU_SIZED} {CPU_EPOCHS[system.recipe]}".split()
+        keyphrase_hf(
+            *("train", "--preset", "ye-wang", "--recipe", system.recipe, "--seed", self.args.seed),
+            *("--output-dir", self.folder / system.name, *flags, *system.train_flags, *self.args.train_flags),
+        )
+
+    def predict(self, name: str, test: str, *flags: object) -> None:
+        if not (path := self.predictions(name, test)).exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            keyphrase_hf("generate", self.tests[test], "--top-k", 50, "-o", path, *flags)
+
+    def predict_from_top_beams(self, name: str, r: int) -> None:
+        if not (path := self.predictions(f"{name}-r{r}", self.home)).exists():
+            pipe = load(self.folder / name)
+            pipe.model.generation_config.top_beams = r
+            found = pipe(read_documents(self.tests[self.home]), top_k=50)
+            write_lines(({"keyphrases": phrases} for phrases in found), path)
+
+    def predictions(self, name: str, test: str) -> Path:
+        return self.folder / "predictions" / name / f"{test}.jsonl"
+
+    def scores(self, name: str, test: str) -> Statistics:
+        return statistics(self.tests[test], self.predictions(name, test))
+
+    def curve(self, name: str, stage: str) -> tuple[list[int], list[float]]:
+        """Steps, and the perplexity on validation."""
+        path = self.folder / name / "_training" / f"{stage}.json"
+        logs = [log for log in json.loads(path.read_text("utf-8"))["logs"] if "eval_loss" in log]
+        return [log["step"] for log in logs], [math.exp(log["eval_loss"]) for log in logs]
+
+
+def tables(experiment: Experiment) -> str:
+    tests, home = list(experiment.tests), experiment.home
+    models = ("supervised", *RECIPES)
+    scores = {(n, t): experiment.scores(n, t) for n in (*EXTRACTORS, *models) for t in tests}
+    gains = {(n, t): compare_systems(scores[n, t], scores["supervised", t]) for n in RECIPES for t in tests}
+
+    def cell(name: str, test: str, *metrics: str) -> str:
+        marked = []
+        for metric in metrics:
+            gain = gains[name, test][metric] if name in RECIPES else None
+            star = "\\*" if gain and gain["difference"] > 0 and gain["p"] < 0.01 else ""
+            marked.append(f"{scores[name, test][metric].score:.3f}{star}")
+        return " / ".join(marked)
+
+    def gain_row(name: str) -> list[str]:
+        gain = gains[name, home]["present_f1@10"]
+        low, high = gain["interval"]
+        return [name, f"{gain['difference']:+.3f}", f"{low:+.3f} to {high:+.3f}", f"{gain['p']:.4f}"]
+
+    swept = [system.name for system in experiment.sweeps]
+    swept += [f"{name}-r{r}" for name in (*models, *swept) for r in experiment.args.sweep_r]
+    present = ("present_f1@5", "present_f1@10")
+    return "\n".join(
+        [
+            table("Present F1@5 / F1@10", ["system", *tests], ([n, *(cell(n, t, *present) for t in tests)] for n in (*EXTRACTORS, *models))),
+            table("Absent R@10", ["system", *tests], ([n, *(cell(n, t, "absent_r@10") for t in tests)] for n in models)),
+            table(f"Gain in present F1@10 on {home}", ["recipe", "gain", "95% interval", "p"], map(gain_row, RECIPES)),
+            table(f"Sweeps on {home}", ["system", "F1@5", "F1@10"], ([n, *(f"{experiment.scores(n, home)[m].score:.3f}" for m in present)] for n in swept)),
+        ]
+    )
+
+
+def plot(experiment: Experiment, path: Path) -> None:
+    args, home = experiment.args, experiment.home
+    figure = require("matplotlib.figure", "plot").Figure(figsize=(13, 3.8), layout="constrained")
+    amounts, *curves = figure.subplots(1, 3)
+    amounts.set(xlabel="unlabelled documents", ylabel="present F1@10", title=home)
+    for axes, recipe, stage in zip(curves, ("synthetic", "multi-task"), ("fine-tuning", "multi-task"), strict=True):
+        names = {0: "supervised"} | {n: f"{recipe}-{n}" for n in sorted(args.sweep_unlabelled)}
+        names[args.num_unlabelled] = recipe
+        f1 = [experiment.scores(name, home)["present_f1@10"].score for name in names.values()]
+        amounts.plot(list(names), f1, marker="o", label=recipe)
+        for size, name in names.items():
+            steps, perplexity = experiment.curve(name, stage if size else "supervised")
+            axes.plot(steps, perplexity, marker=".", label=f"{size:,} unlabelled")
+        title = recipe if stage == recipe else f"{recipe}: {stage}"
+        axes.set(xlabel="step", ylabel="validation perplexity", title=title)
+    for axes in figure.axes:
+        axes.legend()
+    figure.savefig(path, dpi=100)
+
+
+def main() -> None:
+    experiment = Experiment(args := parse())
+    experiment.run()
+    if not args.only:
+        (args.output_dir / "tables.md").write_text(text := tables(experiment), encoding="utf-8")
+        plot(experiment, args.output_dir / "unlabelled.png")
+        print(text)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,52 @@
+"""`keyphrase-hf related`: one phrase's part of a semantic web."""
+
+import argparse
+import difflib
+import math
+import textwrap
+
+from keyphrase_hf.extras import require
+from keyphrase_hf.models.loading import load_checkpoint
+
+from .writers.destination import open_destination, output_suffix
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("phrase", metavar="PHRASE")
+    parser.add_argument("--model", required=True, metavar="M", help="one trained with --semantic-web")
+    parser.add_argument("-o", "--output", metavar="PICTURE", help="also draw them: .png, .svg or .pdf")
+
+
+def run(args: argparse.Namespace) -> None:
+    suffix = args.output and output_suffix(args.output, (".png", ".svg", ".pdf"))
+    web = load_checkpoint(args.model)[1].semantic_web
+    if web is None:
+        raise ValueError(f"{args.model} has no semantic web. Train a model with --semantic-web.")
+    if args.phrase not in web:
+        close = difflib.get_close_matches(args.phrase, list(web))
+        hint = f" It has {', '.join(map(repr, close))}." if close else ""
+        raise ValueError(f"{args.phrase!r} is not among the web's {len(web):,} phrases.{hint}")
+    neighbours = web.related(args.phrase)
+    if args.output:
+        _draw(args.phrase, neighbours, args.output, suffix)
+    for neighbour in neighbours:
+        print(neighbour)
+
+
+def _draw(phrase: str, neighbours: list[str], path: str, suffix: str) -> None:
+    """Zhu et al.'s Fig. 5: the phrase in the middle, and its neighbours clockwise from the top."""
+    figure = require("matplotlib.figure", "plot").Figure(figsize=(7, 5.5))
+    axes = figure.add_axes((0, 0, 1, 1), xlim=(-1.45, 1.45), ylim=(-1.25, 1.25))
+    axes.set_axis_off()
+
+    def node(text: str, x: float, y: float, colour: str) -> None:
+        box = {"boxstyle": "round,pad=0.6", "facecolor": colour, "edgecolor": "#4a6785"}
+        axes.text(x, y, textwrap.fill(text, 20), ha="center", va="center", bbox=box, parse_math=False)
+
+    for rank, neighbour in enumerate(neighbours):
+        angle = 2 * math.pi * rank / len(neighbours)
+        axes.plot([0, math.sin(angle)], [0, math.cos(angle)], color="#4a6785")
+        node(neighbour, math.sin(angle), math.cos(angle), "#e8f0f8")
+    node(phrase, 0, 0, "#ffd98a")
+    with open_destination(path, []) as stream:
+        figure.savefig(stream, format=suffix[1:], dpi=150)

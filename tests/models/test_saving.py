@@ -1,0 +1,80 @@
+import json
+from pathlib import Path
+
+import pytest
+import torch
+import toys
+from transformers import AutoConfig, AutoModel, AutoModelForSeq2SeqLM
+
+import keyphrase_hf
+
+STORED = Path(__file__).parents[1] / "checkpoints"
+
+
+@pytest.mark.parametrize("auto_class", [AutoModel, AutoModelForSeq2SeqLM])
+@pytest.mark.parametrize("kind", toys.MODELS)
+def test_saving_and_loading_change_nothing(tmp_path, kind, auto_class):
+    saved = toys.model(kind, title_decoder=True)
+    saved.generation_config.update(max_words=2, sibling_penalty=0.5)
+    saved.save_pretrained(tmp_path)
+    loaded = auto_class.from_pretrained(tmp_path)
+    assert type(loaded) is type(saved)
+    torch.testing.assert_close(loaded.state_dict(), saved.state_dict(), rtol=0, atol=0)
+    assert (loaded.generation_config.max_words, loaded.generation_config.sibling_penalty) == (2, 0.5)
+    batch = toys.tokenizer()(toys.TEXTS, padding=True, return_tensors="pt")
+    assert loaded.generate(**batch).equal(saved.generate(**batch))
+    assert not list(tmp_path.glob("*.bin"))
+
+
+def test_lstm_weights_that_are_views_of_one_buffer_survive(tmp_path):
+    model = toys.model()
+    parameters = list(model.encoder.rightward.parameters())
+    torch.nn.utils.vector_to_parameters(torch.randn(sum(p.numel() for p in parameters)), parameters)
+    assert len({p.untyped_storage().data_ptr() for p in parameters}) == 1
+    model.save_pretrained(tmp_path)
+    loaded = AutoModel.from_pretrained(tmp_path)
+    torch.testing.assert_close(loaded.state_dict(), model.state_dict(), rtol=0, atol=0)
+
+
+def test_adding_a_title_decoder_keeps_the_other_weights(tmp_path):
+    saved = toys.model()
+    saved.save_pretrained(tmp_path)
+    loaded = AutoModel.from_pretrained(tmp_path, title_decoder=True).state_dict()
+    assert all(loaded[name].equal(tensor) for name, tensor in saved.state_dict().items())
+    assert all(t.abs().max() < 1 for name, t in loaded.items() if name.startswith("title"))
+
+
+@pytest.mark.parametrize("name", ["pointer-generator", "copynet"])
+def test_a_stored_checkpoint_of_format_1_still_gives_its_output(name):
+    """Never regenerate these folders: they stand for what users have stored."""
+    cases = json.loads((STORED / f"{name}.json").read_text(encoding="utf-8"))
+    pipe = keyphrase_hf.load(STORED / name, device="cpu")
+    assert toys.same_results(pipe(cases["sources"]), cases["keyphrases"])
+
+
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [
+        ({"format_version": 2}, "Upgrade"),
+        ({"target": "set"}, "sequence, phrase"),
+        ({"copy_mode": "both"}, "generate, copy, mixture"),
+        ({"generation_weight": 1.0}, "between 0 and 1"),
+        ({"output_vocab_size": 99_999}, "vocab_size"),
+    ],
+)
+def test_a_bad_config_is_refused(setting, message):
+    with pytest.raises(ValueError, match=message):
+        AutoConfig.for_model("keyphrase-copynet", **setting)
+
+
+def test_load_names_what_is_wrong_with_a_folder(tmp_path):
+    with pytest.raises(FileNotFoundError, match="not a checkpoint"):
+        keyphrase_hf.load(tmp_path)
+    (tmp_path / "config.json").write_text('{"model_type": "bert"}', encoding="utf-8")
+    with pytest.raises(ValueError, match="'bert'"):
+        keyphrase_hf.load(tmp_path)
+
+
+def test_the_bundled_model_is_small():
+    files = Path(keyphrase_hf.DEFAULT_MODEL).iterdir()
+    assert sum(file.stat().st_size for file in files) <= 25_000_000

@@ -1,0 +1,58 @@
+import numpy as np
+import pytest
+import toys
+
+from keyphrase_hf.training.vocabulary import build_vocabulary, grow_vocabulary
+from keyphrase_hf.training.word_vectors import load_word_vectors
+
+
+def documents(abstract, keyphrases=(), copies=3):
+    return [{"id": "", "title": "", "abstract": abstract, "keyphrases": list(keyphrases)}] * copies
+
+
+def test_nothing_rare_or_personal_enters():
+    text = "Mail zorb.q@vantrix.example or {ab, cd}@lab.example; NCT01234567, 5551234, 3.5, 3D, P@10"
+    words = build_vocabulary(documents(text) + documents("secret " * 99, copies=2), 99, 99).words
+    assert set(words) == {"mail", "or", ",", "3d", "p", "@"}
+
+
+def test_words_of_keyphrases_are_generated_first():
+    corpus = documents("the of a.", copies=9) + documents("grid", ["smart grid"])
+    assert build_vocabulary(corpus, 12, 9) == ([".", "smart", "grid", "the", "of", "a"], 9)
+    assert len(build_vocabulary(corpus, 10, 9).words) == 4
+
+
+def test_growing_keeps_every_word_and_lets_new_labels_be_generated():
+    old = build_vocabulary(documents("the wind", ["grid"]), 99, 7)
+    new = grow_vocabulary(old, documents("zorb tide moon", ["tide wind"]), 2)
+    assert new == (["grid", "tide", "wind", "the", "zorb"], 9)
+
+
+@pytest.mark.parametrize("header", ["", "4 8\r\n"], ids=["glove", "word2vec"])
+@pytest.mark.parametrize("kind", ["pointer", "mixture"])
+def test_word_vectors_start_the_embeddings(tmp_path, kind, header):
+    rows = {"Heat": 1, "heat": 2, "Pump": 3, ". . .": 4, "zorb": 5}
+    path = tmp_path / "vectors.txt"
+    path.write_bytes((header + "".join(f"{w} {f'{v} ' * 8}\r\n" for w, v in rows.items())).encode("utf-8-sig"))
+    model = toys.model(kind)
+    expected = model.get_input_embeddings().weight.detach().numpy().copy()
+    expected[8], expected[9] = 2, 3
+    assert load_word_vectors(path, model, toys.tokenizer()) == 2 / len(toys.WORDS)
+    np.testing.assert_array_equal(model.get_input_embeddings().weight.detach(), expected)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"heat 1 2 3\n", "line 1: the vector has dimension 3, .* have 8"),
+        (b"heat" + b" 1" * 9, "dimension 9"),
+        (b"heat" + b" 1" * 8 + b"\npump 1", "line 2"),
+        (b"heat" + b" nan" * 8, "line 1"),
+        (b"zorb" + b" 1" * 8, "none of"),
+        (b"1 8\nheat \xff\xfe", "binary"),
+    ],
+)
+def test_bad_word_vectors_are_refused(tmp_path, content, message):
+    (path := tmp_path / "vectors.txt").write_bytes(content)
+    with pytest.raises(ValueError, match=message):
+        load_word_vectors(path, toys.model(), toys.tokenizer())
