@@ -23,13 +23,13 @@ EXTRACTORS = ("tfidf", "textrank", "singlerank", "expandrank", "maui", "kea")
 RECIPES = ("synthetic", "self-learning", "multi-task")
 # The paper's network at a size for a CPU, with an optimiser that needs fewer steps.
 CPU_SIZED = """--set embedding_size=96 encoder_size=96 hidden_size=192 vocab_size=20000
-    output_vocab_size=4096 tie_output=true dropout=0.2 --optim adamw_torch_fused
+    output_vocab_size=4096 tie_output=true dropout=0.2 length_penalty=1 --optim adamw_torch_fused
     --learning-rate 3e-3 --lr-scheduler-type constant --per-device-train-batch-size 32
     --generation-num-beams 20 --patience 4 --disable-tqdm true"""
 CPU_EPOCHS = {
     "supervised": "--num-train-epochs 100",
-    "synthetic": "--num-train-epochs 100 --pre-training-epochs 3",
-    "self-learning": "--num-train-epochs 100 --pre-training-epochs 3",
+    "synthetic": "--num-train-epochs 100 --pre-training-epochs 2",
+    "self-learning": "--num-train-epochs 100 --pre-training-epochs 2",
     "multi-task": "--num-train-epochs 4",
 }
 
@@ -42,7 +42,9 @@ class System:
 
 
 def parse() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter, allow_abbrev=False)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter, allow_abbrev=False
+    )
     add = parser.add_argument
     for name in ("train", "validation", "unlabelled", "test"):
         add(f"--{name}", type=Path, nargs="+", required=True, metavar="FILE")
@@ -52,7 +54,9 @@ def parse() -> argparse.Namespace:
     add("--large", action="store_true", help="with --full-scale, its 130,000 labelled documents")
     for name in ("labelled", "validation", "unlabelled"):
         add(f"--num-{name}", type=int, metavar="N")
-    add("--sweep-unlabelled", type=int, nargs="*", metavar="N", help="default: a quarter and a half")
+    add(
+        "--sweep-unlabelled", type=int, nargs="*", metavar="N", help="default: an eighth and a half"
+    )
     add("--sweep-k", type=int, nargs="+", default=[], help="phrases from each extractor")
     add("--sweep-beams", type=int, nargs="+", default=[], help="widths of self-learning's beam")
     add("--sweep-r", type=int, nargs="+", default=[], help="beams that Algorithm 1 reads")
@@ -66,7 +70,7 @@ def parse() -> argparse.Namespace:
     args.num_validation = args.num_validation or validation
     args.num_unlabelled = args.num_unlabelled or unlabelled
     if args.sweep_unlabelled is None:
-        args.sweep_unlabelled = [args.num_unlabelled // 4, args.num_unlabelled // 2]
+        args.sweep_unlabelled = [args.num_unlabelled // 8, args.num_unlabelled // 2]
     args.train_flags = train_flags
     return args
 
@@ -76,9 +80,18 @@ class Experiment:
         self.args, self.folder = args, args.output_dir
         self.tests = {path.name.split(".")[0]: path for path in args.test}
         self.home = next(iter(self.tests))
-        sizes = {"train": args.num_labelled, "validation": args.num_validation, "unlabelled": args.num_unlabelled}
+        sizes = {
+            "train": args.num_labelled,
+            "validation": args.num_validation,
+            "unlabelled": args.num_unlabelled,
+        }
         self.data = {
-            part: sample(getattr(args, part), size, args.seed, self.folder / f"{part}-{size}-{args.seed}.jsonl")
+            part: sample(
+                getattr(args, part),
+                size,
+                args.seed,
+                self.folder / f"{part}-{size}-{args.seed}.jsonl",
+            )
             for part, size in sizes.items()
         }
         self.main = [System(recipe, recipe) for recipe in ("supervised", *RECIPES)]
@@ -88,7 +101,10 @@ class Experiment:
                 for recipe in ("synthetic", "multi-task")
                 for size in args.sweep_unlabelled
             ),
-            *(System(f"synthetic-k{k}", "synthetic", ("--synthetic-top-k", k)) for k in args.sweep_k),
+            *(
+                System(f"synthetic-k{k}", "synthetic", ("--synthetic-top-k", k))
+                for k in args.sweep_k
+            ),
             *(
                 System(f"self-learning-beam{n}", "self-learning", ("--self-learning-beams", n))
                 for n in args.sweep_beams
@@ -111,7 +127,12 @@ class Experiment:
                     self.predict(method, test, "--method", method, *labels)
 
     def train(self, system: System) -> None:
-        flags: list[object] = ["--train", self.data["train"], "--validation", self.data["validation"]]
+        flags: list[object] = [
+            "--train",
+            self.data["train"],
+            "--validation",
+            self.data["validation"],
+        ]
         if system.recipe != "supervised":
             flags += ["--unlabelled", self.data["unlabelled"]]
         if system.recipe == "self-learning":
@@ -120,7 +141,13 @@ class Experiment:
             flags += f"{CPU_SIZED} {CPU_EPOCHS[system.recipe]}".split()
         keyphrase_hf(
             *("train", "--preset", "ye-wang", "--recipe", system.recipe, "--seed", self.args.seed),
-            *("--output-dir", self.folder / system.name, *flags, *system.train_flags, *self.args.train_flags),
+            *(
+                "--output-dir",
+                self.folder / system.name,
+                *flags,
+                *system.train_flags,
+                *self.args.train_flags,
+            ),
         )
 
     def predict(self, name: str, test: str, *flags: object) -> None:
@@ -152,7 +179,11 @@ def tables(experiment: Experiment) -> str:
     tests, home = list(experiment.tests), experiment.home
     models = ("supervised", *RECIPES)
     scores = {(n, t): experiment.scores(n, t) for n in (*EXTRACTORS, *models) for t in tests}
-    gains = {(n, t): compare_systems(scores[n, t], scores["supervised", t]) for n in RECIPES for t in tests}
+    gains = {
+        (n, t): compare_systems(scores[n, t], scores["supervised", t])
+        for n in RECIPES
+        for t in tests
+    }
 
     def cell(name: str, test: str, *metrics: str) -> str:
         marked = []
@@ -165,17 +196,41 @@ def tables(experiment: Experiment) -> str:
     def gain_row(name: str) -> list[str]:
         gain = gains[name, home]["present_f1@10"]
         low, high = gain["interval"]
-        return [name, f"{gain['difference']:+.3f}", f"{low:+.3f} to {high:+.3f}", f"{gain['p']:.4f}"]
+        return [
+            name,
+            f"{gain['difference']:+.3f}",
+            f"{low:+.3f} to {high:+.3f}",
+            f"{gain['p']:.4f}",
+        ]
 
     swept = [system.name for system in experiment.sweeps]
     swept += [f"{name}-r{r}" for name in (*models, *swept) for r in experiment.args.sweep_r]
     present = ("present_f1@5", "present_f1@10")
     return "\n".join(
         [
-            table("Present F1@5 / F1@10", ["system", *tests], ([n, *(cell(n, t, *present) for t in tests)] for n in (*EXTRACTORS, *models))),
-            table("Absent R@10", ["system", *tests], ([n, *(cell(n, t, "absent_r@10") for t in tests)] for n in models)),
-            table(f"Gain in present F1@10 on {home}", ["recipe", "gain", "95% interval", "p"], map(gain_row, RECIPES)),
-            table(f"Sweeps on {home}", ["system", "F1@5", "F1@10"], ([n, *(f"{experiment.scores(n, home)[m].score:.3f}" for m in present)] for n in swept)),
+            table(
+                "Present F1@5 / F1@10",
+                ["system", *tests],
+                ([n, *(cell(n, t, *present) for t in tests)] for n in (*EXTRACTORS, *models)),
+            ),
+            table(
+                "Absent R@10",
+                ["system", *tests],
+                ([n, *(cell(n, t, "absent_r@10") for t in tests)] for n in models),
+            ),
+            table(
+                f"Gain in present F1@10 on {home}",
+                ["recipe", "gain", "95% interval", "p"],
+                map(gain_row, RECIPES),
+            ),
+            table(
+                f"Sweeps on {home}",
+                ["system", "F1@5", "F1@10"],
+                (
+                    [n, *(f"{experiment.scores(n, home)[m].score:.3f}" for m in present)]
+                    for n in swept
+                ),
+            ),
         ]
     )
 
@@ -185,7 +240,9 @@ def plot(experiment: Experiment, path: Path) -> None:
     figure = require("matplotlib.figure", "plot").Figure(figsize=(13, 3.8), layout="constrained")
     amounts, *curves = figure.subplots(1, 3)
     amounts.set(xlabel="unlabelled documents", ylabel="present F1@10", title=home)
-    for axes, recipe, stage in zip(curves, ("synthetic", "multi-task"), ("fine-tuning", "multi-task"), strict=True):
+    for axes, recipe, stage in zip(
+        curves, ("synthetic", "multi-task"), ("fine-tuning", "multi-task"), strict=True
+    ):
         names = {0: "supervised"} | {n: f"{recipe}-{n}" for n in sorted(args.sweep_unlabelled)}
         names[args.num_unlabelled] = recipe
         f1 = [experiment.scores(name, home)["present_f1@10"].score for name in names.values()]

@@ -19,8 +19,18 @@ from .writers import open_output
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("files", nargs="*", metavar="FILE", help="a file, folder or wildcard; - is standard input")
-    add("--text", action="append", default=[], help="a text to read in place of files; may be repeated")
-    add("-o", "--output", metavar="OUT", help=".jsonl, .csv, .xlsx or .html (default: standard output)")
+    add(
+        "--text",
+        action="append",
+        default=[],
+        help="a text to read in place of files; may be repeated",
+    )
+    add(
+        "-o",
+        "--output",
+        metavar="OUT",
+        help=".jsonl, .csv, .xlsx or .html (default: standard output)",
+    )
     add_system_options(parser)
     add_input_options(parser)
 
@@ -35,14 +45,16 @@ def run(args: argparse.Namespace) -> None:
             pass
         return
     with open_output(args.output, [*args.files, *(args.train or ())]) as write:
-        for record, keyphrases in tqdm(_results(args), unit=" documents", delay=5, disable=None if args.output else True):
+        for record, keyphrases in tqdm(
+            _results(args), unit=" documents", delay=5, disable=None if args.output else True
+        ):
             write(record, keyphrases)
 
 
 def _results(args: argparse.Namespace) -> Iterator[tuple[Record, list[Keyphrase]]]:
     typed = (
         Record({"id": str(position), "title": "", "abstract": text, "keyphrases": []})
-        for position, text in enumerate(args.text)
+        for position, text in enumerate(args.text, start=1)
     )
     records = chain(typed, records_from(args.files, args) if args.files else ())
     if int(os.environ.get("WORLD_SIZE", 1)) > 1:

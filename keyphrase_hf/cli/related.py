@@ -13,8 +13,12 @@ from .writers.destination import open_destination, output_suffix
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("phrase", metavar="PHRASE")
-    parser.add_argument("--model", required=True, metavar="M", help="one trained with --semantic-web")
-    parser.add_argument("-o", "--output", metavar="PICTURE", help="also draw them: .png, .svg or .pdf")
+    parser.add_argument(
+        "--model", required=True, metavar="M", help="one trained with --semantic-web"
+    )
+    parser.add_argument(
+        "-o", "--output", metavar="PICTURE", help="also draw them: .png, .svg or .pdf"
+    )
 
 
 def run(args: argparse.Namespace) -> None:
@@ -41,7 +45,9 @@ def _draw(phrase: str, neighbours: list[str], path: str, suffix: str) -> None:
 
     def node(text: str, x: float, y: float, colour: str) -> None:
         box = {"boxstyle": "round,pad=0.6", "facecolor": colour, "edgecolor": "#4a6785"}
-        axes.text(x, y, textwrap.fill(text, 20), ha="center", va="center", bbox=box, parse_math=False)
+        axes.text(
+            x, y, textwrap.fill(text, 20), ha="center", va="center", bbox=box, parse_math=False
+        )
 
     for rank, neighbour in enumerate(neighbours):
         angle = 2 * math.pi * rank / len(neighbours)

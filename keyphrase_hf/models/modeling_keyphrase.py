@@ -167,9 +167,8 @@ class KeyphraseModel(PreTrainedModel, GenerationMixin):
                 sibling_penalty=generation_config.sibling_penalty,
                 first_word_id=self.config.first_word_id,
             )
-            processors.insert(
-                0, ranking
-            )  # before top-k sampling, which might keep only masked words
+            # Before top-k sampling, which might keep only masked words.
+            processors.insert(0, ranking)
         return processors
 
     def compute_transition_scores(

@@ -22,6 +22,7 @@ from .words import join_words
 
 TASK = "keyphrase-generation"
 DEFAULT_TOP_K = 10
+_SEARCH_OPTIONS = ("num_beams", "batch_size")
 _ROWS_A_BATCH = 480  # documents times beams: more no longer fit a CPU's cache
 CHUNK_SIZE = 256  # documents that are sorted by length together
 
@@ -97,9 +98,7 @@ class KeyphrasePipeline(Pipeline):
         if "banned" in options:
             banned = options["banned"] or ()
             options["banned"] = set(map(match_key, [banned] if isinstance(banned, str) else banned))
-        search = {
-            name: options.pop(name) for name in ("num_beams", "batch_size") if name in options
-        }
+        search: dict[str, Any] = {n: options.pop(n) for n in _SEARCH_OPTIONS if n in options}
         return {}, search, options
 
     def preprocess(self, sources: list[Source], cut: bool = False) -> list[_Reading]:

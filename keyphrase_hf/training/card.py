@@ -54,8 +54,9 @@ def write_card(
     used = {key: getattr(config, key) for key in _CONFIG if hasattr(config, key)}
     used |= {key: getattr(value := getattr(args, key), "value", value) for key in _ARGUMENTS}
     used |= {"steps": trainer.state.global_step, **(settings or {})}
+    metadata = {"language": "en", "library_name": "transformers", "datasets": dataset} | metadata
     card_data = ModelCardData(
-        **{"language": "en", "library_name": "transformers", "datasets": dataset} | metadata,
+        **metadata,
         tags=[
             "keyphrase-generation",
             "keyphrase-extraction",

@@ -42,10 +42,13 @@ class Plan:
         applies = {
             "new_words": (self.model, "--model"),
             "word_vectors": (not self.model, "a new model, without --model"),
-            **dict.fromkeys(("synthetic_top_k", "pre_training_epochs"), (
-                self.recipe in ("synthetic", "self-learning"),
-                "--recipe synthetic or self-learning",
-            )),
+            **dict.fromkeys(
+                ("synthetic_top_k", "pre_training_epochs"),
+                (
+                    self.recipe in ("synthetic", "self-learning"),
+                    "--recipe synthetic or self-learning",
+                ),
+            ),
             "keyphrase_epochs": (self.recipe == "multi-task", "--recipe multi-task"),
             **dict.fromkeys(
                 ("self_learning_beams", "rounds", "teacher"),
@@ -75,10 +78,11 @@ class Plan:
         if self.model:
             settings |= preset.stages.get("fine-tuning", {})
         settings |= preset.stages.get(stage, {})
-        # The user's choice of optimiser or schedule drops what went with the preset's.
+        # The user's choice of optimiser, schedule or interval drops what went with the preset's.
         for chosen, dropped in (
             ("optim", "optim_args"),
             ("lr_scheduler_type", "halve_after_epochs"),
+            ("eval_steps", "eval_strategy"),
         ):
             if chosen in self.training and self.training[chosen] != settings.get(chosen):
                 settings.pop(dropped, None)

@@ -20,8 +20,8 @@ def push_checkpoint(
     private: bool = True,
     token: str | None = None,
     revision: str | None = None,
-) -> None:
-    """Upload a fresh copy of the model, tokenizer, code and card: nothing else in `folder`."""
+) -> str:
+    """Upload the model, tokenizer, code and card, and nothing else. Returns the full name."""
     api = HfApi(token=token)
     with TemporaryDirectory() as copy:
         load(folder, device="cpu").save_pretrained(copy)
@@ -40,3 +40,4 @@ def push_checkpoint(
                 "`hf auth whoami` and repeat this command: it will not train again."
             ) from error
     logger.info(f"Pushed to {url}.")
+    return url.repo_id

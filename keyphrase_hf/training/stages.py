@@ -31,8 +31,8 @@ def stage_settings(plan: Plan, kind: str, examples: int) -> Settings:
     settings = plan.training_settings(kind)
     # Once an epoch, within reason. A round of multi-task is judged only after its keyphrase epochs.
     steps = math.ceil(examples / settings["per_device_train_batch_size"])
-    strategy = settings.get("eval_strategy", "epoch" if kind == "multi-task" else "steps")
-    strategy = "steps" if "eval_steps" in settings else strategy
+    by_round = kind == "multi-task" and "eval_steps" not in settings
+    strategy = settings.get("eval_strategy", "epoch" if by_round else "steps")
     eval_steps = settings.get("eval_steps", settings.get("save_steps", min(max(steps, 100), 1000)))
     defaults = {
         "eval_strategy": strategy,

@@ -142,19 +142,24 @@ class KeyphraseTrainer(Seq2SeqTrainer):
                 else pipe(ours, top_k=None, num_beams=beams)
             )
         gold = [document["keyphrases"] for document in documents]
-        if exact:
-            return {
-                "exact_f1": score_keyphrases(gather_object(found), gold, documents, protocol="zhu")[
-                    "f1"
-                ]
-            }
-        scores = score_keyphrases(gather_object(found), gold, documents)
-        return {name: scores[name] for name in SCORES}
+        protocol = "zhu" if exact else "default"
+        scores = score_keyphrases(gather_object(found), gold, documents, protocol=protocol)
+        return {"exact_f1": scores["f1"]} if exact else {name: scores[name] for name in SCORES}
 
     def create_model_card(self, model_name: str | None = None, **details: Any) -> None:
         if self.is_world_process_zero():
             write_card(self, model_name, **details)
 
-    def push_to_hub(self, *args: Any, **kwargs: Any) -> Any:
-        with naming_the_pipeline(self.model.config):
-            return super().push_to_hub(*args, **kwargs)
+    def push_to_hub(
+        self,
+        commit_message: str | None = "End of training",
+        blocking: bool = True,
+        *args: Any,
+        **kwargs: Any,
+    ) -> Any:
+        try:
+            with naming_the_pipeline(self.model.config):
+                return super().push_to_hub(commit_message, blocking, *args, **kwargs)
+        finally:
+            if blocking and self.args.should_save:  # the local copy needs no `trust_remote_code`
+                self.model.config.save_pretrained(self.args.output_dir)

@@ -75,6 +75,7 @@ class WebBuilder:
                 window=max(map(len, lists)),
                 shrink_windows=False,
                 min_count=1,
+                sample=0,  # a common phrase is no stop word
                 sg=1,
                 epochs=20,
                 workers=1,

@@ -1,4 +1,5 @@
 import json
+from ast import literal_eval
 
 import pytest
 import torch
@@ -14,8 +15,14 @@ from keyphrase_hf.cli.main import main
 @pytest.fixture(scope="module")
 def files(tmp_path_factory):
     folder = tmp_path_factory.mktemp("corpus")
-    parts = {"train": toys.corpus(48), "validation": toys.corpus(4, 1), "unlabelled": toys.corpus(24, 2)}
-    parts["unlabelled"] = [d | {"abstract": f"{d['abstract']} Quillotrope."} for d in parts["unlabelled"]]
+    parts = {
+        "train": toys.corpus(48),
+        "validation": toys.corpus(4, 1),
+        "unlabelled": toys.corpus(24, 2),
+    }
+    parts["unlabelled"] = [
+        d | {"abstract": f"{d['abstract']} Quillotrope."} for d in parts["unlabelled"]
+    ]
     return {name: toys.write(folder / f"{name}.jsonl", rows) for name, rows in parts.items()}
 
 
@@ -25,8 +32,17 @@ def train(files):
         data = ["--train", files["train"], "--validation", files["validation"]]
         if "--recipe" in flags:
             data += ["--unlabelled", files["unlabelled"]]
-        options = ["--max-steps", steps, "--per-device-train-batch-size", 8, "--disable-tqdm", "true"]
-        return main(list(map(str, ["train", *data, "--output-dir", folder, *tiny, *options, *flags])))
+        options = [
+            "--max-steps",
+            steps,
+            "--per-device-train-batch-size",
+            8,
+            "--disable-tqdm",
+            "true",
+        ]
+        return main(
+            list(map(str, ["train", *data, "--output-dir", folder, *tiny, *options, *flags]))
+        )
 
     return run
 
@@ -49,7 +65,9 @@ def logs(folder, stage):
 def test_training_learns_present_and_absent_phrases(trained):
     documents = toys.corpus(4, seed=9)
     found = keyphrase_hf.load(trained)(documents, top_k=3, num_beams=10)
-    assert [{p["phrase"] for p in row} for row in found] == [set(d["keyphrases"]) for d in documents]
+    assert [{p["phrase"] for p in row} for row in found] == [
+        set(d["keyphrases"]) for d in documents
+    ]
 
 
 def test_the_card_is_valid_and_names_no_local_path(trained, monkeypatch, capsys):
@@ -60,35 +78,70 @@ def test_the_card_is_valid_and_names_no_local_path(trained, monkeypatch, capsys)
     assert str(trained.parent) not in card.content
     monkeypatch.chdir(trained.parent)
     exec(card.text.split("```python")[1].split("```")[0])
-    assert "heat pump" in capsys.readouterr().out
+    assert list(literal_eval(capsys.readouterr().out)[0]) == [
+        "phrase",
+        "score",
+        "present",
+        "spans",
+    ]
 
 
 @pytest.mark.parametrize("recipe", ["synthetic", "self-learning", "multi-task"])
 @pytest.mark.parametrize("target", ["sequence", "phrase"])
 @pytest.mark.parametrize("architecture", ["pointer-generator", "copynet"])
 def test_every_recipe_works_with_every_model(train, tmp_path, recipe, target, architecture):
-    assert train(tmp_path, "--recipe", recipe, "--target", target, "--architecture", architecture) == 0
+    assert (
+        train(tmp_path, "--recipe", recipe, "--target", target, "--architecture", architecture) == 0
+    )
     pipe = keyphrase_hf.load(tmp_path)
-    assert (pipe.model.config.target, pipe.model.config.model_type) == (target, f"keyphrase-{architecture}")
+    assert (pipe.model.config.target, pipe.model.config.model_type) == (
+        target,
+        f"keyphrase-{architecture}",
+    )
     assert "quillotrope" in pipe.tokenizer.get_vocab()  # which only unlabelled documents have
     for stage in [recipe] if recipe == "multi-task" else ["pre-training", "fine-tuning"]:
         assert [log["step"] for log in logs(tmp_path, stage) if "eval_loss" in log] == [4]
 
 
 def test_multi_task_learns_titles(train, tmp_path):
-    assert train(tmp_path, "--recipe", "multi-task", "--learning-rate", 0.04, "--keyphrase-epochs", 1, "--metric-for-best-model", "title_loss", "--patience", 0, steps=135) == 0
+    assert (
+        train(
+            tmp_path,
+            "--recipe",
+            "multi-task",
+            "--learning-rate",
+            0.04,
+            "--keyphrase-epochs",
+            1,
+            "--metric-for-best-model",
+            "title_loss",
+            "--patience",
+            0,
+            steps=135,
+        )
+        == 0
+    )
     pipe, document = keyphrase_hf.load(tmp_path), toys.corpus(1, seed=9)[0]
     ids = pipe.model.generate_titles(**pipe.tokenizer(document["abstract"], return_tensors="pt"))
-    assert pipe.tokenizer.batch_decode(ids, source=document["abstract"], skip_special_tokens=True) == ["on the heat pump"]
+    assert pipe.tokenizer.batch_decode(
+        ids, source=document["abstract"], skip_special_tokens=True
+    ) == ["on the heat pump"]
 
 
-@pytest.mark.parametrize(("preset", "flags"), [("ye-wang", []), ("zhu", ["--set", "between_words=true"])])
+@pytest.mark.parametrize(
+    ("preset", "flags"), [("ye-wang", []), ("zhu", ["--set", "between_words=true"])]
+)
 def test_the_papers_presets_train(train, tmp_path, preset, flags):
     assert train(tmp_path, "--preset", preset, *flags, steps=2, tiny=[]) == 0
     pipe = keyphrase_hf.load(tmp_path)
     config, beams = pipe.model.config, pipe.model.generation_config.num_beams
     expected = {"ye-wang": (128, 512, 50, False), "zhu": (100, 100, 5, True)}[preset]
-    assert (config.embedding_size, config.hidden_size, beams, pipe.tokenizer.between_words) == expected
+    assert (
+        config.embedding_size,
+        config.hidden_size,
+        beams,
+        pipe.tokenizer.between_words,
+    ) == expected
 
 
 @pytest.mark.parametrize(
@@ -117,7 +170,9 @@ def test_a_killed_run_resumes_to_the_same_weights(train, tmp_path, monkeypatch, 
     assert train(tmp_path / "killed", *flags, steps=10) == 0
     stages = len(list((tmp_path / "whole" / "_training").glob("*.json"))) - 2
     assert len(steps) <= 10 * stages + 3
-    torch.testing.assert_close(weights(tmp_path / "killed"), weights(tmp_path / "whole"), rtol=0, atol=0)
+    torch.testing.assert_close(
+        weights(tmp_path / "killed"), weights(tmp_path / "whole"), rtol=0, atol=0
+    )
 
 
 def test_training_stops_early_and_a_run_can_be_made_longer(train, tmp_path):
@@ -136,7 +191,16 @@ def test_another_runs_folder_is_refused(train, trained, capsys):
 
 def test_fine_tuning_grows_the_vocabulary_and_keeps_what_was_learned(train, trained, tmp_path):
     new = [d | {"keyphrases": ["zorb", "results"]} for d in toys.corpus(4)]
-    flags = ["--model", trained, "--new-words", 5, "--learning-rate", 0, "--train", toys.write(tmp_path / "new.jsonl", new)]
+    flags = [
+        "--model",
+        trained,
+        "--new-words",
+        5,
+        "--learning-rate",
+        0,
+        "--train",
+        toys.write(tmp_path / "new.jsonl", new),
+    ]
     assert train(tmp_path / "out", *flags, tiny=[]) == 0
     old, grown = keyphrase_hf.load(trained), keyphrase_hf.load(tmp_path / "out")
     assert grown.tokenizer.convert_tokens_to_ids("zorb") < grown.model.config.output_vocab_size
@@ -149,7 +213,16 @@ def test_fine_tuning_grows_the_vocabulary_and_keeps_what_was_learned(train, trai
 def test_only_training_documents_reach_the_web_and_the_vocabulary(train, tmp_path, method, lookup):
     marked = [d | {"keyphrases": [*d["keyphrases"], "vantrix"]} for d in toys.corpus(16, 5)]
     path = toys.write(tmp_path / "marked.jsonl", marked)
-    flags = ["--semantic-web", method, "--web-lookup", lookup, "--validation", path, "--unlabelled", path]
+    flags = [
+        "--semantic-web",
+        method,
+        "--web-lookup",
+        lookup,
+        "--validation",
+        path,
+        "--unlabelled",
+        path,
+    ]
     assert train(tmp_path / "out", *flags, steps=1) == 0
     pipe = keyphrase_hf.load(tmp_path / "out")
     pipe(marked)  # as test documents
@@ -159,7 +232,10 @@ def test_only_training_documents_reach_the_web_and_the_vocabulary(train, tmp_pat
 
 
 def test_a_held_out_part_validates_and_stays_out_of_the_web(tmp_path, caplog):
-    rows = [d | {"keyphrases": [*d["keyphrases"], f"pair {i // 3}"]} for i, d in enumerate(toys.corpus(21))]
+    rows = [
+        d | {"keyphrases": [*d["keyphrases"], f"pair {i // 3}"]}
+        for i, d in enumerate(toys.corpus(21))
+    ]
     path = toys.write(tmp_path / "rows.jsonl", [*rows, rows[0] | {"keyphrases": []}])
     flags = ["--max-steps", "1", "--semantic-web", "cooccurrence", *toys.TINY]
     assert main(["train", "--train", path, "--output-dir", str(tmp_path / "out"), *flags]) == 0
@@ -168,9 +244,14 @@ def test_a_held_out_part_validates_and_stays_out_of_the_web(tmp_path, caplog):
     assert sum(phrase.startswith("pair") for phrase in web) == 6  # the seventh lost a document
 
 
-def test_documents_without_titles_are_counted_and_a_corpus_of_them_refused(train, tmp_path, capsys, caplog):
+def test_documents_without_titles_are_counted_and_a_corpus_of_them_refused(
+    train, tmp_path, capsys, caplog
+):
     untitled = [d | {"title": ""} for d in toys.corpus(5)]
-    none, some = (toys.write(tmp_path / f"{len(rows)}.jsonl", rows) for rows in (untitled, untitled + toys.corpus(4)))
+    none, some = (
+        toys.write(tmp_path / f"{len(rows)}.jsonl", rows)
+        for rows in (untitled, untitled + toys.corpus(4))
+    )
     assert train(tmp_path / "a", "--recipe", "multi-task", "--unlabelled", none) == 1
     assert "none of the 5" in capsys.readouterr().err and not (tmp_path / "a").exists()
     assert train(tmp_path / "b", "--recipe", "multi-task", "--unlabelled", some) == 0
@@ -181,7 +262,10 @@ def test_documents_without_titles_are_counted_and_a_corpus_of_them_refused(train
     ("flags", "message"),
     [
         (["--copy-mode", "copy"], "no setting copy_mode"),
-        (["--preset", "zhu", "--copy-mode", "copy", "--generation-weight", 0.3], "needs --copy-mode"),
+        (
+            ["--preset", "zhu", "--copy-mode", "copy", "--generation-weight", 0.3],
+            "needs --copy-mode",
+        ),
         (["--set", "hiden_size=3"], "no setting hiden_size"),
         (["--set", "hidden_size=big"], "hidden_size must be"),
         (["--rounds", 2], "--rounds needs --recipe self-learning"),

@@ -23,13 +23,17 @@ def body(row):
 
 def stock_beams(model, width, **options):
     out = model.generate(**BATCH, num_beams=width, num_return_sequences=width, **DETAILS, **options)
-    beams = [(s.item(), body(row)) for s, row in zip(out.sequences_scores, out.sequences, strict=True)]
+    beams = [
+        (s.item(), body(row)) for s, row in zip(out.sequences_scores, out.sequences, strict=True)
+    ]
     return [[b for b in beams[i : i + width] if b[0] > -1e7] for i in range(0, len(beams), width)]
 
 
 def our_beams(model, width, length_penalty=0.0, **options):
     search = partial(beam_search, width=width, length_exponent=length_penalty)
-    return model.generate(**BATCH, custom_generate=search, num_beams=1, length_penalty=1.0, **options)
+    return model.generate(
+        **BATCH, custom_generate=search, num_beams=1, length_penalty=1.0, **options
+    )
 
 
 @every_model
@@ -41,7 +45,9 @@ def test_beam_scores_equal_a_teacher_forced_rescoring(kind, target):
         alone = toys.tokenizer()(text, return_tensors="pt")
         for score, ids in beams:
             logits = model(**alone, decoder_input_ids=torch.tensor([[BOS, *ids]])).logits[0]
-            assert logits[range(len(ids) + 1), [*ids, EOS]].sum().item() == pytest.approx(score, abs=1e-4)
+            assert logits[range(len(ids) + 1), [*ids, EOS]].sum().item() == pytest.approx(
+                score, abs=1e-4
+            )
 
 
 @every_model
@@ -59,7 +65,9 @@ def test_beam_scores_equal_a_teacher_forced_rescoring(kind, target):
 )
 def test_our_search_equals_the_stock_one(kind, target, width, options):
     model = toys.model(kind, target=target, seed=width)
-    pairs = zip(our_beams(model, width, **options), stock_beams(model, width, **options), strict=True)
+    pairs = zip(
+        our_beams(model, width, **options), stock_beams(model, width, **options), strict=True
+    )
     for ours, stock in pairs:
         assert [beam.ids for beam in ours] == [ids for _, ids in stock] != []
         assert [beam.score for beam in ours] == pytest.approx([s for s, _ in stock], abs=1e-4)
@@ -79,7 +87,9 @@ def test_our_search_refuses_an_option_that_it_would_ignore():
 
 @every_model
 @every_target
-@pytest.mark.parametrize("options", [{"num_beams": 1}, {"num_beams": 4}, {"num_beams": 1, "do_sample": True, "top_k": 2}])
+@pytest.mark.parametrize(
+    "options", [{"num_beams": 1}, {"num_beams": 4}, {"num_beams": 1, "do_sample": True, "top_k": 2}]
+)
 def test_every_search_obeys_the_rules(kind, target, options):
     model = toys.model(kind, target=target)
     for row in model.generate(**BATCH, max_words=2, **options):
@@ -119,7 +129,9 @@ def test_the_penalty_falls_on_a_phrase_that_a_better_beam_of_the_document_holds(
 @every_model
 def test_the_cache_changes_nothing(kind):
     model = toys.model(kind)
-    cached, afresh = (model.generate(**BATCH, num_beams=3, use_cache=c, **DETAILS) for c in (True, False))
+    cached, afresh = (
+        model.generate(**BATCH, num_beams=3, use_cache=c, **DETAILS) for c in (True, False)
+    )
     assert cached.sequences.equal(afresh.sequences)
     torch.testing.assert_close(cached.sequences_scores, afresh.sequences_scores)
 

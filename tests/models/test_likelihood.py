@@ -158,7 +158,9 @@ def test_logits_agree_with_the_loss_and_its_gradient():
     from_logits = torch.nn.functional.nll_loss(output.logits[0], batch["labels"][0])
     torch.testing.assert_close(from_logits, output.loss)
     weight = model.decoder.attention.weight
-    gradients = [torch.autograd.grad(x, weight, retain_graph=True) for x in (from_logits, output.loss)]
+    gradients = [
+        torch.autograd.grad(x, weight, retain_graph=True) for x in (from_logits, output.loss)
+    ]
     torch.testing.assert_close(*gradients)
 
 
@@ -169,7 +171,9 @@ def test_loss_and_gradients_stay_finite(kind, fault):
     text = "" if fault == "empty source" else SOURCE
     batch = toys.tokenizer()(text, keyphrases=["zorb grid", "vantrix"], return_tensors="pt")
     if fault.endswith("gate"):
-        bias = model.decoder.gate.bias if hasattr(model.decoder, "gate") else model.decoder.output_bias
+        bias = (
+            model.decoder.gate.bias if hasattr(model.decoder, "gate") else model.decoder.output_bias
+        )
         torch.nn.init.constant_(bias, 1e4 if fault == "open gate" else -1e4)
     if fault == "no labels":
         batch["labels"][:] = -100

@@ -35,7 +35,9 @@ def assert_well_formed(keyphrases, source):
         assert list(found) == ["phrase", "score", "present", "spans"]
         assert found["present"] == bool(found["spans"]) == (match_key(found["phrase"]) in index)
         assert all(text[start:end] == found["phrase"] for start, end in found["spans"])
-        assert all(mark in text for mark in ("<digit>", "<unk>", "<sep>") if mark in found["phrase"])
+        assert all(
+            mark in text for mark in ("<digit>", "<unk>", "<sep>") if mark in found["phrase"]
+        )
 
 
 def test_the_bundled_model_finds_the_topic(pipe):
@@ -82,7 +84,8 @@ def test_what_goes_in_decides_what_comes_out(pipe):
     rows = datasets.Dataset.from_list([{"title": "Tides", "abstract": ABSTRACT}])
     assert pipe(rows) == [pipe(rows[0])]
     for beams in (1, 5):
-        assert 1 <= len(found := pipe(ABSTRACT, num_beams=beams)) <= beams
+        found = pipe(ABSTRACT, num_beams=beams)
+        assert 1 <= len(found) <= beams
         assert_well_formed(found, ABSTRACT)
 
 
@@ -105,7 +108,10 @@ def test_terms_come_back_whole_as_the_source_spells_them(pipe, text, terms):
     assert all(any(term in phrase for phrase in phrases(found)) for term in terms)
 
 
-@given(st.text(max_size=20), st.lists(st.sampled_from(ABSTRACT.split()) | st.text(max_size=4), max_size=12))
+@given(
+    st.text(max_size=20),
+    st.lists(st.sampled_from(ABSTRACT.split()) | st.text(max_size=4), max_size=12),
+)
 def test_any_text_gives_well_formed_results(pipe, title, words):
     source = {"title": title, "abstract": " ".join(words)}
     assert_well_formed(pipe(source, top_k=None), source)
@@ -139,7 +145,9 @@ def test_present_only(pipe):
     assert pipe(text, top_k=3, present_only=True) == [p for p in everything if p["present"]][:3]
 
 
-@pytest.mark.parametrize("options", [{"topk": 2}, {"top_k": 0}, {"num_beams": 1.5}, {"max_words": -1}])
+@pytest.mark.parametrize(
+    "options", [{"topk": 2}, {"top_k": 0}, {"num_beams": 1.5}, {"max_words": -1}]
+)
 def test_a_bad_option_raises(pipe, options):
     with pytest.raises((TypeError, ValueError), match=next(iter(options))):
         pipe(ABSTRACT, **options)

@@ -24,7 +24,12 @@ def spell(phrase, source):
 
 def test_algorithm_1_reads_beams_in_order_and_drops_repeats():
     beams = [beam(0.5, "heat pump; heat pumps; grid; heat pump"), beam(0.2, "wind; grids; sun")]
-    assert listed(rank_sequences(beams)) == [("heat pump", 0.5), ("grid", 0.5), ("wind", 0.2), ("sun", 0.2)]
+    assert listed(rank_sequences(beams)) == [
+        ("heat pump", 0.5),
+        ("grid", 0.5),
+        ("wind", 0.2),
+        ("sun", 0.2),
+    ]
 
 
 def test_spellings_of_a_phrase_add_up_and_short_phrases_pay():

@@ -20,7 +20,10 @@ def test_saving_and_loading_change_nothing(tmp_path, kind, auto_class):
     loaded = auto_class.from_pretrained(tmp_path)
     assert type(loaded) is type(saved)
     torch.testing.assert_close(loaded.state_dict(), saved.state_dict(), rtol=0, atol=0)
-    assert (loaded.generation_config.max_words, loaded.generation_config.sibling_penalty) == (2, 0.5)
+    assert (loaded.generation_config.max_words, loaded.generation_config.sibling_penalty) == (
+        2,
+        0.5,
+    )
     batch = toys.tokenizer()(toys.TEXTS, padding=True, return_tensors="pt")
     assert loaded.generate(**batch).equal(saved.generate(**batch))
     assert not list(tmp_path.glob("*.bin"))

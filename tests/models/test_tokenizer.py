@@ -40,7 +40,22 @@ def test_windows_cover_every_word_and_fit(length, title, size):
     assert max(map(len, windows)) <= size
 
 
-@pytest.mark.parametrize("term", ["c++", "c#", "r&d", "802.11", "802.11ac", "1,000", "<digit>", "cd4+", "réseaux", "图神经网络", "हिन्दी"])
+@pytest.mark.parametrize(
+    "term",
+    [
+        "c++",
+        "c#",
+        "r&d",
+        "802.11",
+        "802.11ac",
+        "1,000",
+        "<digit>",
+        "cd4+",
+        "réseaux",
+        "图神经网络",
+        "हिन्दी",
+    ],
+)
 def test_a_term_is_one_token(term):
     assert split_words(f"({term}), x") == ["(", term, ")", ",", "x"]
 
@@ -58,7 +73,11 @@ def test_each_unknown_word_has_an_id_of_its_own_in_source_and_labels():
 
 def test_a_copied_id_without_its_source_raises():
     ids = TOKENIZER.encode("heat zorb")
-    for decode in (TOKENIZER.decode, TOKENIZER.convert_ids_to_tokens, lambda i: TOKENIZER.batch_decode([i])):
+    for decode in (
+        TOKENIZER.decode,
+        TOKENIZER.convert_ids_to_tokens,
+        lambda i: TOKENIZER.batch_decode([i]),
+    ):
         with pytest.raises(ValueError, match="source="):
             decode(ids)
 
@@ -95,7 +114,9 @@ def test_the_token_between_words():
 
 
 def test_token_types_describe_each_word():
-    types = TOKENIZER({"title": "Heat pumps", "abstract": "A heat-pump: mRNA DNA 42"})["token_type_ids"]
+    types = TOKENIZER({"title": "Heat pumps", "abstract": "A heat-pump: mRNA DNA 42"})[
+        "token_type_ids"
+    ]
 
     def values(field):
         return [(value & field.bits) >> field.shift for value in types]
@@ -135,7 +156,9 @@ def test_bad_input_names_its_cause(text, options, message):
 
 def test_saving_and_pickling_change_nothing(tmp_path):
     web = SemanticWeb({"heat pump": ["smart zorb"]})
-    saved = toys.tokenizer(semantic_web=web, between_words=True, present_first=False, model_max_length=9)
+    saved = toys.tokenizer(
+        semantic_web=web, between_words=True, present_first=False, model_max_length=9
+    )
     saved.save_pretrained(tmp_path)
     options = {"keyphrases": [["a", "heat pump"]] * 3, "truncation": True}
     for loaded in (AutoTokenizer.from_pretrained(tmp_path), pickle.loads(pickle.dumps(saved))):

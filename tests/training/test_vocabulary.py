@@ -11,7 +11,9 @@ def documents(abstract, keyphrases=(), copies=3):
 
 
 def test_nothing_rare_or_personal_enters():
-    text = "Mail zorb.q@vantrix.example or {ab, cd}@lab.example; NCT01234567, 5551234, 3.5, 3D, P@10"
+    text = (
+        "Mail zorb.q@vantrix.example or {ab, cd}@lab.example; NCT01234567, 5551234, 3.5, 3D, P@10"
+    )
     words = build_vocabulary(documents(text) + documents("secret " * 99, copies=2), 99, 99).words
     assert set(words) == {"mail", "or", ",", "3d", "p", "@"}
 
@@ -33,7 +35,9 @@ def test_growing_keeps_every_word_and_lets_new_labels_be_generated():
 def test_word_vectors_start_the_embeddings(tmp_path, kind, header):
     rows = {"Heat": 1, "heat": 2, "Pump": 3, ". . .": 4, "zorb": 5}
     path = tmp_path / "vectors.txt"
-    path.write_bytes((header + "".join(f"{w} {f'{v} ' * 8}\r\n" for w, v in rows.items())).encode("utf-8-sig"))
+    path.write_bytes(
+        (header + "".join(f"{w} {f'{v} ' * 8}\r\n" for w, v in rows.items())).encode("utf-8-sig")
+    )
     model = toys.model(kind)
     expected = model.get_input_embeddings().weight.detach().numpy().copy()
     expected[8], expected[9] = 2, 3

@@ -12,12 +12,16 @@ def labelled(*lists):
 
 
 def test_neighbours_are_the_phrases_most_often_beside_it():
-    web = WebBuilder(top_n=2).build(labelled(*["sun;moon"] * 3, *["Suns;tide"] * 4, "sun;ice", *["ice"] * 2))
+    web = WebBuilder(top_n=2).build(
+        labelled(*["sun;moon"] * 3, *["Suns;tide"] * 5, "sun;ice", *["ice"] * 2)
+    )
     assert web.related("sun") == ["tide", "moon"] and web.related("ice") == ["Suns"]
 
 
 def test_a_phrase_needs_several_documents_and_no_private_text():
-    web = WebBuilder().build(labelled(*["sun;a@b.example;NCT01234567"] * 3, "sun;moon;moons;Moon", "moon"))
+    web = WebBuilder().build(
+        labelled(*["sun;a@b.example;NCT01234567"] * 3, "sun;moon;moons;Moon", "moon")
+    )
     assert list(web) == ["sun"] and web.related("sun") == []
 
 

@@ -1,0 +1,81 @@
+"""Each example script, at a toy size. push_to_hub.py runs in tests/hub."""
+
+import json
+import runpy
+import sys
+
+import pytest
+import toys
+from processes import ROOT
+
+import keyphrase_hf
+from keyphrase_hf import KeyphraseTrainer
+
+EXAMPLES = ROOT / "examples"
+
+
+@pytest.fixture
+def script(monkeypatch, tmp_path):
+    """Runs in a folder that has the data in `data`."""
+    (tmp_path / "data").mkdir()
+    for seed, (name, size) in enumerate({"train": 24, "validation": 4, "test": 8}.items()):
+        toys.write(tmp_path / "data" / f"{name}.jsonl", toys.corpus(size, seed))
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(EXAMPLES)
+
+    def run(name, flags):
+        monkeypatch.setattr(sys, "argv", [name, *flags.split()])
+        runpy.run_path(str(EXAMPLES / name), run_name="__main__")
+
+    return run
+
+
+DATA = "--train data/train.jsonl --validation data/validation.jsonl --test data/test.jsonl"
+SMALL = f"{DATA} --unlabelled data/train.jsonl --output-dir out --max-steps 2"
+
+
+def test_fine_tuning_from_files(script, tmp_path):
+    toys.pipeline(target="phrase", spread=0).save_pretrained("start")
+    files = " ".join(f"--{n}_file data/{n}.jsonl" for n in ("train", "validation", "test"))
+    flags = "--do_train --do_eval --do_predict --max_steps 60 --learning_rate 0.05 --new_words 50"
+    script(
+        "run_keyphrase_generation.py",
+        f"{files} {flags} --model_name_or_path start --output_dir out",
+    )
+    results = json.loads((tmp_path / "out" / "all_results.json").read_bytes())
+    assert min(results["eval_present_f1@5"], results["predict_present_f1@5"]) > 0.4
+    assert len((tmp_path / "out" / "predictions.jsonl").read_bytes().splitlines()) == 8
+    assert "oncology" in keyphrase_hf.load("out").tokenizer.get_vocab()
+    assert "present_f1@5" in (tmp_path / "out" / "README.md").read_text(encoding="utf-8")
+
+
+def test_predicting_from_a_data_set_and_a_json_config(script, tmp_path):
+    toys.pipeline().save_pretrained("start")
+    settings = {"dataset_name": "data", "do_predict": True, "model_name_or_path": "start"}
+    toys.write(tmp_path / "settings.json", [settings | {"output_dir": "out", "top_k": 3}])
+    script("run_keyphrase_generation.py", "settings.json")
+    rows = map(json.loads, (tmp_path / "out" / "predictions.jsonl").read_bytes().splitlines())
+    expected = keyphrase_hf.load("start")(toys.corpus(8, 2), top_k=3)
+    assert toys.same_results([row["keyphrases"] for row in rows], expected)
+
+
+def test_ye_wang(script, tmp_path, monkeypatch):
+    flags = f"{SMALL} --num-labelled 16 --num-validation 4 --num-unlabelled 16 --sweep-unlabelled 8"
+    flags += f" --sweep-k 1 --sweep-beams 2 --sweep-r 1 {' '.join(toys.TINY)}"
+    script("reproduce_ye_wang.py", flags)
+    tables = (tmp_path / "out" / "tables.md").read_text(encoding="utf-8")
+    for row in ("kea", "multi-task", "synthetic-8", "synthetic-k1", "self-learning-beam2-r1"):
+        assert f"| {row} | 0." in tables
+    assert (tmp_path / "out" / "unlabelled.png").read_bytes().startswith(b"\x89PNG")
+    monkeypatch.setattr(KeyphraseTrainer, "train", None)  # it resumes, and has nothing to train
+    script("reproduce_ye_wang.py", flags)
+    assert (tmp_path / "out" / "tables.md").read_text(encoding="utf-8") == tables
+
+
+def test_zhu(script, tmp_path):
+    script(
+        "reproduce_zhu.py", f"{SMALL} --set encoder_size=8 hidden_size=8 num_beams=2 max_length=6"
+    )
+    tables = (tmp_path / "out" / "tables.md").read_text(encoding="utf-8")
+    assert (tables.count(" / ") - 2) // 4 == 12 and tables.count(" beats ") == 10
+    assert "+gold-web | " in tables

@@ -1,0 +1,22 @@
+"""Prints what checkpoints give as remote code, where keyphrase_hf cannot be imported."""
+
+import json
+import sys
+
+from transformers import AutoModel, AutoModelForSeq2SeqLM, AutoTokenizer, pipeline
+
+sys.modules["keyphrase_hf"] = None
+texts, names = json.loads(sys.argv[1]), sys.argv[2:]
+results = {}
+for name in names:
+    model = AutoModel.from_pretrained(name, trust_remote_code=True)
+    assert type(AutoModelForSeq2SeqLM.from_pretrained(name, trust_remote_code=True)) is type(model)
+    result = results[name] = {"quarters": all((p == 0.25).all() for p in model.parameters())}
+    if not result["quarters"]:
+        tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=True)
+        ids = model.generate(**tokenizer(texts, padding=True, return_tensors="pt"))
+        result["decoded"] = tokenizer.batch_decode(ids, source=texts, skip_special_tokens=True)
+        if name.startswith("tester/"):
+            pipe = pipeline("keyphrase-generation", model=name, trust_remote_code=True)
+            result["keyphrases"] = pipe(texts)
+print(json.dumps(results))
