@@ -13,6 +13,7 @@ from transformers import GenerationConfig
 
 from .beam_ranking import BeamRankingLogitsProcessor
 from .memory import Rows
+from .output_layer import OutputLayer
 from .token_ids import EOS
 
 _BLOCK = 128
@@ -40,6 +41,7 @@ def beam_search(
     *,
     width: int,
     length_exponent: float,
+    output_layer: OutputLayer | None = None,
     **model_kwargs: Any,
 ) -> list[list[Beam]]:
     """Each document's best `width` finished beams, best first.
@@ -51,6 +53,7 @@ def beam_search(
     decoder = model.decoder_for(model_kwargs.get("task", "keyphrases"))
     encoded = model_kwargs["encoder_outputs"]
     memory, state = decoder.remember(encoded), decoder.start(encoded)
+    memory.output_layer = output_layer
 
     finished: list[list[Beam]] = [[] for _ in input_ids]
     open_documents = list(range(len(input_ids)))  # the documents in `memory`

@@ -78,7 +78,8 @@ class Decoder(nn.Module, ABC):
         history = tuple(torch.cat(tensors) for tensors in zip(*states, strict=True))
         return self.predict(words, history, inputs, previous, rows), state
 
-    def vocabulary_logits(self, words: nn.Embedding, features: Tensor) -> Tensor:
+    def vocabulary_logits(self, words: nn.Embedding, features: Tensor, rows: Rows) -> Tensor:
         size = len(self.output_bias)
         weight = words.weight[:size] if self.output_weight is None else self.output_weight
-        return F.linear(features, weight, self.output_bias)
+        linear = rows.memory.output_layer or F.linear
+        return linear(features, weight, self.output_bias)

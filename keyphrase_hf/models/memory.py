@@ -1,5 +1,6 @@
 """How decoder rows read their documents, without a copy of the document for each row."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -16,6 +17,7 @@ class Memory:
     source_ids: Tensor  # (B, L)
     states: Tensor  # (B, L, S)
     keys: tuple[Tensor, ...] = ()  # each (B, L, *): projections of the states, made once
+    output_layer: Callable[..., Tensor] | None = None  # a search's own, in place of `F.linear`
 
     @cached_property
     def first_positions(self) -> Tensor:
@@ -25,7 +27,7 @@ class Memory:
 
     def select(self, documents: Tensor) -> "Memory":
         keys = tuple(key[documents] for key in self.keys)
-        return Memory(self.source_ids[documents], self.states[documents], keys)
+        return Memory(self.source_ids[documents], self.states[documents], keys, self.output_layer)
 
 
 class Rows:

@@ -62,7 +62,7 @@ class CopyNetDecoder(Decoder):
         self, words: nn.Embedding, state: State, inputs: Tensor, previous: Tensor, rows: Rows
     ) -> Prediction:
         features = self.to_embedding(self.dropout(state[0]))
-        logits = self.vocabulary_logits(words, features).float()  # Eq. 13
+        logits = self.vocabulary_logits(words, features, rows).float()  # Eq. 13
         if not self.copies:
             return Prediction(rows, log_softmax_(logits), logits.new_zeros(len(logits), 1), None)
 

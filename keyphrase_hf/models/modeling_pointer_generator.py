@@ -50,7 +50,7 @@ class PointerGeneratorDecoder(Decoder):
         context = rows.read(attention.exp().to(source.dtype), source)  # (N, S)
 
         features = self.readout(torch.cat([hidden, context], -1)).tanh()  # Eq. 3
-        vocabulary = log_softmax_(self.vocabulary_logits(words, self.dropout(features)))
+        vocabulary = log_softmax_(self.vocabulary_logits(words, self.dropout(features), rows))
         gate = self.gate(torch.cat([context, hidden, inputs], -1)).float()  # Eq. 4
         return Prediction(rows, vocabulary, F.logsigmoid(gate), F.logsigmoid(-gate) + attention)
 

@@ -15,6 +15,7 @@ from transformers import Pipeline
 from .beam_search import beam_search
 from .document import Keyphrase, Source
 from .matching import Key, match_key
+from .output_layer import OutputLayer
 from .ranking import Hypothesis, merge_windows, rank_phrases, rank_sequences
 from .spelling import Speller, has_content
 from .windows import Tokens, Window
@@ -23,7 +24,7 @@ from .words import join_words
 TASK = "keyphrase-generation"
 DEFAULT_TOP_K = 10
 _SEARCH_OPTIONS = ("num_beams", "batch_size")
-_ROWS_A_BATCH = 480  # documents times beams: more no longer fit a CPU's cache
+_ROWS_A_BATCH = 640  # documents times beams: more no longer fit a CPU's cache
 CHUNK_SIZE = 256  # documents that are sorted by length together
 
 T = TypeVar("T")
@@ -122,7 +123,12 @@ class KeyphrasePipeline(Pipeline):
     ) -> list[_Reading]:
         defaults = self.model.generation_config
         width = num_beams or defaults.num_beams or 1
-        search = partial(beam_search, width=width, length_exponent=defaults.length_penalty or 0.0)
+        search = partial(
+            beam_search,
+            width=width,
+            length_exponent=defaults.length_penalty or 0.0,
+            output_layer=OutputLayer() if self.device.type == "cpu" else None,
+        )
         options = {"max_words": max_words or defaults.max_words, "max_length": defaults.max_length}
         if self.model.config.target == "phrase" and max_words:
             options["max_length"] = max(defaults.max_length, 2 * max_words)
