@@ -13,7 +13,7 @@ from transformers import GenerationConfig
 
 from .beam_ranking import BeamRankingLogitsProcessor
 from .memory import Rows
-from .output_layer import OutputLayer
+from .output_layer import ReusedLinear
 from .token_ids import EOS
 
 _BLOCK = 128
@@ -41,7 +41,7 @@ def beam_search(
     *,
     width: int,
     length_exponent: float,
-    output_layer: OutputLayer | None = None,
+    output_layer: ReusedLinear | None = None,
     **model_kwargs: Any,
 ) -> list[list[Beam]]:
     """Each document's best `width` finished beams, best first.

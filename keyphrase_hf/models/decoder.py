@@ -10,6 +10,7 @@ from torch.nn import functional as F
 from .configuration_keyphrase import KeyphraseConfig
 from .encoder import EncoderOutput
 from .memory import Memory, Rows
+from .output_layer import WordScores, score_targets, score_words
 from .prediction import Prediction
 
 State = tuple[Tensor, ...]  # each (N, *)
@@ -78,8 +79,10 @@ class Decoder(nn.Module, ABC):
         history = tuple(torch.cat(tensors) for tensors in zip(*states, strict=True))
         return self.predict(words, history, inputs, previous, rows), state
 
-    def vocabulary_logits(self, words: nn.Embedding, features: Tensor, rows: Rows) -> Tensor:
+    def score_vocabulary(self, words: nn.Embedding, features: Tensor, rows: Rows) -> WordScores:
         size = len(self.output_bias)
         weight = words.weight[:size] if self.output_weight is None else self.output_weight
+        if rows.targets is not None:
+            return score_targets(features, weight, self.output_bias, rows.targets)
         linear = rows.memory.output_layer or F.linear
-        return linear(features, weight, self.output_bias)
+        return score_words(linear(features, weight, self.output_bias))

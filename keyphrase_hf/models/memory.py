@@ -31,10 +31,13 @@ class Memory:
 
 
 class Rows:
-    """N decoder rows (beams, phrases or target words), each belonging to one document."""
+    """N decoder rows (beams, phrases or target words), each belonging to one document.
 
-    def __init__(self, memory: Memory, documents: Tensor) -> None:
-        self.memory, self.documents = memory, documents
+    With `targets`, only those words' probabilities are wanted.
+    """
+
+    def __init__(self, memory: Memory, documents: Tensor, targets: Tensor | None = None) -> None:
+        self.memory, self.documents, self.targets = memory, documents, targets
         self.source_ids = memory.source_ids[documents]  # (N, L)
         self.padding = self.source_ids == PAD
 

@@ -10,7 +10,7 @@ from .decoder import Decoder, State
 from .encoder import EncoderOutput
 from .memory import Memory, Rows
 from .modeling_keyphrase import KeyphraseModel
-from .prediction import Prediction, log_softmax_
+from .prediction import Prediction
 from .token_ids import NUM_CONTROL
 
 
@@ -62,15 +62,12 @@ class CopyNetDecoder(Decoder):
         self, words: nn.Embedding, state: State, inputs: Tensor, previous: Tensor, rows: Rows
     ) -> Prediction:
         features = self.to_embedding(self.dropout(state[0]))
-        logits = self.vocabulary_logits(words, features, rows).float()  # Eq. 13
+        vocabulary = self.score_vocabulary(words, features, rows)  # Eq. 13
         if not self.copies:
-            return Prediction(rows, log_softmax_(logits), logits.new_zeros(len(logits), 1), None)
+            return Prediction(rows, vocabulary, torch.zeros_like(vocabulary.log_sum), None)
 
         # Eq. 11 and 12: one normaliser Z over both kinds of score.
-        first_logit = logits[:, :1].clone()
-        vocabulary = log_softmax_(logits)
-        log_vocabulary_sum = first_logit - vocabulary[:, :1]
-        both = torch.cat([log_vocabulary_sum, state[2]], 1).log_softmax(1)
+        both = torch.cat([vocabulary.log_sum, state[2]], 1).log_softmax(1)
         generate, copy = both[:, :1], both[:, 1:]
         if self.weight is not None:  # Eq. 10
             generate, copy = generate + math.log(self.weight), copy + math.log(1 - self.weight)

@@ -116,7 +116,8 @@ class KeyphraseModel(PreTrainedModel, GenerationMixin):
         packed = pack(labels, split_phrases=self._decodes_one_phrase(task))
         sequences = packed.documents[: packed.step_sizes[0]]
         state = tuple(tensor[sequences] for tensor in decoder.start(encoded))
-        rows = Rows(decoder.remember(encoded), packed.documents)
+        only = packed.targets if loss_only else None
+        rows = Rows(decoder.remember(encoded), packed.documents, only)
         prediction, _ = decoder(self.encoder.words, state, packed.previous, rows, packed.step_sizes)
         loss = -prediction.log_likelihood(packed.targets).mean()  # Ye & Wang, Eq. 6
         if loss_only:

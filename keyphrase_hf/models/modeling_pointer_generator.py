@@ -8,7 +8,7 @@ from .configuration_keyphrase import PointerGeneratorConfig
 from .decoder import Decoder, State
 from .memory import Memory, Rows
 from .modeling_keyphrase import KeyphraseModel
-from .prediction import Prediction, log_softmax_
+from .prediction import Prediction
 
 
 class PointerGeneratorDecoder(Decoder):
@@ -50,7 +50,7 @@ class PointerGeneratorDecoder(Decoder):
         context = rows.read(attention.exp().to(source.dtype), source)  # (N, S)
 
         features = self.readout(torch.cat([hidden, context], -1)).tanh()  # Eq. 3
-        vocabulary = log_softmax_(self.vocabulary_logits(words, self.dropout(features), rows))
+        vocabulary = self.score_vocabulary(words, self.dropout(features), rows)
         gate = self.gate(torch.cat([context, hidden, inputs], -1)).float()  # Eq. 4
         return Prediction(rows, vocabulary, F.logsigmoid(gate), F.logsigmoid(-gate) + attention)
 

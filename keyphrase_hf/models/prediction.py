@@ -6,19 +6,10 @@ import torch
 from torch import Tensor
 
 from .memory import Rows
-from .token_ids import PAD, UNK
+from .output_layer import WordScores
+from .token_ids import PAD
 
 _FLOOR = -1e30  # stands for log 0 where -inf would make a gradient NaN
-
-
-def log_softmax_(logits: Tensor) -> Tensor:
-    """In place where it can be: allocating (N, V) again costs more than the arithmetic."""
-    logits = logits.float()
-    return (
-        logits.log_softmax(-1)
-        if logits.requires_grad
-        else torch.log_softmax(logits, -1, out=logits)
-    )
 
 
 @dataclass
@@ -29,18 +20,17 @@ class Prediction:
     """
 
     rows: Rows
-    vocabulary: Tensor  # (N, V), normalised
+    vocabulary: WordScores
     generate: Tensor  # (N, 1)
     copy: Tensor | None  # (N, L); None if the model cannot copy
 
     def log_likelihood(self, targets: Tensor) -> Tensor:
         """(N,), for training, which needs no other word's probability. Not renormalised."""
-        targets = targets[:, None]
-        known = targets < self.vocabulary.size(1)
-        generated = self.generate + self.vocabulary.gather(1, targets.masked_fill(~known, UNK))
+        generated = self.generate + self.vocabulary.of(targets)
         if self.copy is None:
             return generated.squeeze(1)
-        matches = self.rows.source_ids == targets
+        known = targets[:, None] < self.vocabulary.size
+        matches = self.rows.source_ids == targets[:, None]
         # A word that can be neither generated nor copied is generated as UNK.
         generated = generated.masked_fill(~known & matches.any(1, keepdim=True), _FLOOR)
         return torch.cat([generated, self.copy.masked_fill(~matches, _FLOOR)], 1).logsumexp(1)
@@ -51,7 +41,7 @@ class Prediction:
         Returns (N, V) for the words that can be generated, copying included, and (N, L) for the
         source's other words, each at its first position and -inf elsewhere.
         """
-        rows, vocabulary = self.rows, self.vocabulary
+        rows, vocabulary = self.rows, self.vocabulary.log_probs
         if self.copy is None:
             return vocabulary, torch.full_like(rows.source_ids, -torch.inf, dtype=torch.float)
         total = torch.cat([self.generate, self.copy], 1).logsumexp(1, keepdim=True)

@@ -8,6 +8,7 @@ import toys
 
 from keyphrase_hf import BeamRankingLogitsProcessor
 from keyphrase_hf.models.beam_search import beam_search
+from keyphrase_hf.models.output_layer import ReusedLinear
 from keyphrase_hf.models.token_ids import BOS, EOS, PAD, SEP, UNK
 
 BATCH = toys.tokenizer()(toys.TEXTS, padding=True, return_tensors="pt")
@@ -30,7 +31,9 @@ def stock_beams(model, width, **options):
 
 
 def our_beams(model, width, length_penalty=0.0, **options):
-    search = partial(beam_search, width=width, length_exponent=length_penalty)
+    search = partial(
+        beam_search, width=width, length_exponent=length_penalty, output_layer=ReusedLinear()
+    )
     return model.generate(
         **BATCH, custom_generate=search, num_beams=1, length_penalty=1.0, **options
     )
@@ -58,6 +61,7 @@ def test_beam_scores_equal_a_teacher_forced_rescoring(kind, target):
         (2, {}),
         (7, {}),
         (40, {"max_words": 1}),  # more beams than there are phrases
+        (50, {}),  # enough rows for the reused buffer
         (5, {"sibling_penalty": 1.5, "max_words": 2}),
         (5, {"length_penalty": 1.0}),
         (4, {"beam_ranking": False}),

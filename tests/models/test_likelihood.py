@@ -197,3 +197,14 @@ def test_a_row_that_cannot_be_read_is_refused_by_number(mask):
     ids = torch.tensor([[8, 9, EOS]] * 2)
     with pytest.raises(ValueError, match="Row 1"):
         toys.model()(ids, torch.tensor([[1, 1, 1], mask]), labels=ids)
+
+
+@pytest.mark.parametrize("kind", toys.MODELS)
+def test_scoring_only_the_targets_gives_the_gradients_of_plain_autograd(kind):
+    model, labels = toys.model(kind), [["heat pump", "vantrix"], ["wind", "unseen"], ["zorb heat"]]
+    batch = toys.tokenizer()(toys.TEXTS, keyphrases=labels, padding=True, return_tensors="pt")
+    fused, plain = (model(**batch, loss_only=only).loss for only in (True, False))
+    torch.testing.assert_close(fused, plain)
+    torch.testing.assert_close(
+        *(torch.autograd.grad(x, model.parameters()) for x in (fused, plain))
+    )
