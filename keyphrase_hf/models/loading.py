@@ -43,5 +43,8 @@ def load(
     """
     network, tokenizer = load_checkpoint(model or DEFAULT_MODEL, revision=revision, token=token)
     if isinstance(device, str):
-        network.to(device)  # a Pipeline leaves a distributed process's model where it is
+        try:
+            network.to(device)  # a Pipeline leaves a distributed process's model where it is
+        except (RuntimeError, AssertionError) as error:  # the second, from a build without CUDA
+            raise ValueError(f"Cannot use the device {device!r}: {error}") from error
     return KeyphrasePipeline(network, tokenizer, task=TASK, device=device, **options)

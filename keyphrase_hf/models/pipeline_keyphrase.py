@@ -15,7 +15,7 @@ from transformers import Pipeline
 from .beam_search import beam_search
 from .document import Keyphrase, Source
 from .matching import Key, match_key
-from .output_layer import OutputLayer
+from .output_layer import ReusedLinear
 from .ranking import Hypothesis, merge_windows, rank_phrases, rank_sequences
 from .spelling import Speller, has_content
 from .windows import Tokens, Window
@@ -127,7 +127,7 @@ class KeyphrasePipeline(Pipeline):
             beam_search,
             width=width,
             length_exponent=defaults.length_penalty or 0.0,
-            output_layer=OutputLayer() if self.device.type == "cpu" else None,
+            output_layer=ReusedLinear() if self.device.type == "cpu" else None,
         )
         options = {"max_words": max_words or defaults.max_words, "max_length": defaults.max_length}
         if self.model.config.target == "phrase" and max_words:
@@ -171,10 +171,8 @@ class KeyphrasePipeline(Pipeline):
                 if candidate.key not in banned
                 and not (max_words and len(candidate.key) > max_words)
             )
-            spelt = filter(None, map(Speller(reading.source, reading.tokens).spell, candidates))
-            results.append(
-                list(islice((p for p in spelt if p["present"] or not present_only), top_k))
-            )
+            spelt = Speller(reading.source, reading.tokens).keyphrases(candidates, present_only)
+            results.append(list(islice(spelt, top_k)))
         return results
 
     def _padded(self, rows: list[list[int]]) -> torch.Tensor:

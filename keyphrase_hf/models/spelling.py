@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from .document import Keyphrase, Source
@@ -13,6 +14,8 @@ from .token_ids import CASE
 from .windows import Tokens
 from .words import is_number, is_punctuation, join_words
 
+# A text earns one absent phrase for so many words. Given fewer, a model recites common labels.
+WORDS_A_GUESS = 5
 _BREAKS = frozenset('.,;:!?()[]{}"')  # a phrase has these only if the model wrote them
 _BRACKETS = {"(": ")", "[": "]"}
 _PARAGRAPH = re.compile(r"\n\s*\n")
@@ -27,6 +30,13 @@ class Speller:
 
     def __init__(self, source: Source, tokens: Tokens) -> None:
         self.index, self.tokens = TextIndex(source), tokens
+
+    def keyphrases(self, ranked: Iterable[Candidate], present_only: bool) -> Iterator[Keyphrase]:
+        guesses = 0 if present_only else len(self.index.stems) // WORDS_A_GUESS
+        for keyphrase in filter(None, map(self.spell, ranked)):
+            guesses -= not keyphrase["present"]
+            if keyphrase["present"] or guesses >= 0:
+                yield keyphrase
 
     def spell(self, candidate: Candidate) -> Keyphrase | None:
         """None for a candidate that is no phrase, such as the end of one sentence and the next."""

@@ -70,7 +70,7 @@ def test_a_model_that_cuts_says_so(caplog):
 
 @pytest.mark.parametrize("kind", ["bundled", *toys.MODELS])
 def test_a_batch_changes_nothing(pipe, kind):
-    pipe = pipe if kind == "bundled" else toys.pipeline(kind)
+    pipe = pipe if kind == "bundled" else toys.pipeline(kind, spread=0.3)
     texts = [*toys.TEXTS, ABSTRACT * 3]
     alone = [pipe(text) for text in texts]
     assert toys.same_results(pipe(texts), alone)
@@ -123,7 +123,8 @@ def test_a_short_list_is_the_start_of_a_longer_one(pipe):
 
 
 def test_one_sentence_gives_a_short_list_and_no_filler(pipe):
-    assert 1 <= len(pipe("Tides turn turbines.", top_k=50)) <= 10
+    found = pipe("Tides turn turbines.", top_k=50)
+    assert 1 <= len(found) <= 6 and all(keyphrase["present"] for keyphrase in found)
 
 
 @pytest.mark.parametrize("limit", [1, 2])
@@ -160,7 +161,7 @@ def test_what_is_no_document_raises(pipe, bad):
 
 
 def test_top_beams_is_how_many_beams_algorithm_1_reads():
-    pipe = toys.pipeline(target="phrase")
+    pipe = toys.pipeline("copy", target="phrase", spread=0.2)
     everything = pipe(toys.TEXTS[0], top_k=None)
     pipe.model.generation_config.top_beams = 2
     assert len(pipe(toys.TEXTS[0], top_k=None)) <= 2 < len(everything)
