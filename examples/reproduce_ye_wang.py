@@ -54,9 +54,7 @@ def parse() -> argparse.Namespace:
     add("--large", action="store_true", help="with --full-scale, its 130,000 labelled documents")
     for name in ("labelled", "validation", "unlabelled"):
         add(f"--num-{name}", type=int, metavar="N")
-    add(
-        "--sweep-unlabelled", type=int, nargs="*", metavar="N", help="default: an eighth and a half"
-    )
+    add("--sweep-unlabelled", type=int, nargs="*", metavar="N", help="default: a quarter")
     add("--sweep-k", type=int, nargs="+", default=[], help="phrases from each extractor")
     add("--sweep-beams", type=int, nargs="+", default=[], help="widths of self-learning's beam")
     add("--sweep-r", type=int, nargs="+", default=[], help="beams that Algorithm 1 reads")
@@ -70,7 +68,7 @@ def parse() -> argparse.Namespace:
     args.num_validation = args.num_validation or validation
     args.num_unlabelled = args.num_unlabelled or unlabelled
     if args.sweep_unlabelled is None:
-        args.sweep_unlabelled = [args.num_unlabelled // 8, args.num_unlabelled // 2]
+        args.sweep_unlabelled = [args.num_unlabelled // 4]
     args.train_flags = train_flags
     return args
 

@@ -24,6 +24,7 @@ from keyphrase_hf.extractors.graph import TextRank
 from keyphrase_hf.extractors.tfidf import TfIdf
 from keyphrase_hf.models.document import Document
 from keyphrase_hf.models.matching import Key, match_key
+from keyphrase_hf.models.pipeline_keyphrase import chunks
 
 from .fingerprint import fingerprint
 from .paths import STDIN, Paths, expand
@@ -152,7 +153,7 @@ class Job:
             label = partial(_generate_labels, os.fspath(self.model), self.top_k, self.num_beams)
         tasks = (
             partial(_label_once, label, batch, self.folder / f"{number * BATCH}+{len(batch)}.json")
-            for number, batch in enumerate(_batches(self.documents(), BATCH))
+            for number, batch in enumerate(chunks(self.documents(), BATCH))
         )
         return chain.from_iterable(self._run(tasks))
 
@@ -167,7 +168,7 @@ class Job:
             with _atomic_write(path) as stream:
                 np.savez(stream, documents=counts.documents, table=counts.table)
 
-        batches = _batches(self.documents(start=counts.documents), BATCH)
+        batches = chunks(self.documents(start=counts.documents), BATCH)
         counted = chain.from_iterable(self._run(partial(_find_slots, batch) for batch in batches))
         for slots in datasets.utils.tqdm(
             counted, desc="Counting phrases", unit=" documents", initial=counts.documents
@@ -180,7 +181,7 @@ class Job:
 
     def _run(self, tasks: Iterable[Callable[[], T]]) -> Iterator[T]:
         """Results in order. Tasks go out in waves, so that a slow reader piles nothing up."""
-        waves = _batches(tasks, 8 * self.num_proc)
+        waves = chunks(tasks, 8 * self.num_proc)
         first = next(waves, [])
         workers = max(1, min(self.num_proc, len(first)))
         # joblib's workers start afresh on every system, and need no `__main__` guard.
@@ -238,9 +239,3 @@ def _atomic_write(path: Path) -> Iterator[IO[bytes]]:
     with draft.open("wb") as stream:
         yield stream
     draft.replace(path)
-
-
-def _batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
-    iterator = iter(items)
-    while batch := list(islice(iterator, size)):
-        yield batch

@@ -161,7 +161,7 @@ def test_what_is_no_document_raises(pipe, bad):
 
 
 def test_top_beams_is_how_many_beams_algorithm_1_reads():
-    pipe = toys.pipeline("copy", target="phrase", spread=0.2)
-    everything = pipe(toys.TEXTS[0], top_k=None)
+    pipe = keyphrase_hf.load(device="cpu")
+    everything = pipe(ABSTRACT, top_k=None)
     pipe.model.generation_config.top_beams = 2
-    assert len(pipe(toys.TEXTS[0], top_k=None)) <= 2 < len(everything)
+    assert len(pipe(ABSTRACT, top_k=None)) <= 2 < len(everything)
