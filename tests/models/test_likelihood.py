@@ -6,6 +6,7 @@ import torch
 import toys
 from scipy.special import expit, softmax
 
+from keyphrase_hf.models.memory import Memory, Rows
 from keyphrase_hf.models.token_ids import BOS, EOS, NUM_CONTROL, SEP, UNK
 
 SOURCE = "heat zorb wind heat 42 zorb"
@@ -190,6 +191,15 @@ def test_mixed_precision_gives_about_the_same_loss(kind):
     with torch.autocast("cpu", torch.bfloat16), torch.backends.mkldnn.flags(enabled=False):
         loss = model(**batch).loss
     assert loss.item() == pytest.approx(model(**batch).loss.item(), rel=0.02)
+    assert all(g.isfinite().all() for g in torch.autograd.grad(loss, model.parameters()))
+
+
+def test_reading_with_one_row_a_document_has_the_right_gradients():
+    states = torch.randn(3, 4, 5, dtype=torch.double, requires_grad=True)
+    rows = Rows(Memory(torch.ones(3, 4, dtype=torch.long), states), torch.tensor([2, 0]))
+    for method, size in ((rows.read, 4), (rows.score, 5)):
+        vectors = torch.randn(2, size, dtype=torch.double, requires_grad=True)
+        assert torch.autograd.gradcheck(method, (vectors, states))
 
 
 @pytest.mark.parametrize("mask", [[0, 1, 1], [0, 0, 0]])
