@@ -96,6 +96,8 @@ class Reader:
         with nullcontext(stream) if stream else Path(path).open("rb") as raw:
             try:
                 yield InputFile(name, raw, self.encoding)
+            except GeneratorExit:  # first, since at exit the names below may be gone
+                raise
             except ReadError:
                 raise
             except (EOFError, zlib.error, BadGzipFile) as error:

@@ -1,5 +1,7 @@
 import gzip
 import json
+import subprocess
+import sys
 import tracemalloc
 
 import pytest
@@ -215,3 +217,10 @@ def test_topics(topic, title, expected):
     document = {"id": "1", "title": title, "abstract": f"On {topic}.", "keyphrases": []}
     assert is_about(document, topic) == expected
     assert is_about({**document, "title": "", "keyphrases": [title]}, topic) == expected
+
+
+def test_a_reader_left_unfinished_exits_quietly(tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"abstract": "Tides"}\n' * 2000, encoding="utf-8")
+    code = "import sys, keyphrase_hf as k; rows = k.read_documents(sys.argv[1]); next(rows)"
+    done = subprocess.run([sys.executable, "-c", code, tmp_path / "a.jsonl"], capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
