@@ -40,7 +40,8 @@ class Speller:
 
     def spell(self, candidate: Candidate) -> Keyphrase | None:
         """None for a candidate that is no phrase, such as the end of one sentence and the next."""
-        if not has_content(candidate.words):
+        stutters = len(candidate.key) > 2 and len(set(candidate.key)) == 1  # unlike "Bora Bora"
+        if stutters or not has_content(candidate.words):
             return None
         occurrences = self.index.spans(candidate.key)
         if not occurrences:

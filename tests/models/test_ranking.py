@@ -76,6 +76,10 @@ def test_what_is_no_phrase_is_dropped(phrase):
     assert spell(phrase, "In 2031 one of the losses is heat. Pumps help.") is None
 
 
+def test_a_word_said_three_times_is_no_phrase():
+    assert spell("bora bora", "Bora Bora Bora") and not spell("bora bora bora", "Bora Bora Bora")
+
+
 def test_presence_is_by_whole_stems_within_title_or_abstract():
     index = TextIndex({"title": "Smart grids", "abstract": "Control"})
     assert match_key("smart grid") in index
