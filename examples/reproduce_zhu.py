@@ -46,6 +46,7 @@ def parse() -> argparse.Namespace:
     add("--output-dir", type=Path, default=Path("runs/zhu"))
     add("--seed", type=int, default=1)
     add("--full-scale", action="store_true", help="the paper's 40 epochs, with the preset as it is")
+    add("--only", nargs="+", choices=MODES, help="run just these modes, to share the work out")
     add = parser.add_mutually_exclusive_group(required=True).add_argument
     add("--word-vectors", type=Path, metavar="FILE", help="of 100 dimensions, such as GloVe's")
     add("--unlabelled", type=Path, metavar="FILE", help="documents to train word vectors on")
@@ -127,8 +128,10 @@ def tables(experiment: Experiment, best: str) -> str:
 def main() -> None:
     experiment = Experiment(args := parse())
     for web in ("", "+web"):
-        for mode in MODES:
+        for mode in args.only or MODES:
             experiment.run(mode, web)
+    if args.only:
+        return
     best = max(MODES, key=lambda mode: experiment.scores(f"{mode}+web", "validation")["f1"].score)
     for web in ("+word2vec-web", "+gold-web"):
         experiment.run(best, web)

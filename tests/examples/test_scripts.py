@@ -73,9 +73,10 @@ def test_ye_wang(script, tmp_path, monkeypatch):
 
 
 def test_zhu(script, tmp_path):
-    script(
-        "reproduce_zhu.py", f"{SMALL} --set encoder_size=8 hidden_size=8 num_beams=2 max_length=6"
-    )
+    flags = f"{SMALL} --set encoder_size=8 hidden_size=8 num_beams=2 max_length=6"
+    script("reproduce_zhu.py", f"{flags} --only copy")
+    assert {path.name for path in tmp_path.glob("out/predictions/*")} == {"copy", "copy+web"}
+    script("reproduce_zhu.py", flags)
     tables = (tmp_path / "out" / "tables.md").read_text(encoding="utf-8")
     assert (tables.count(" / ") - 2) // 4 == 12 and tables.count(" beats ") == 10
     assert "+gold-web | " in tables
