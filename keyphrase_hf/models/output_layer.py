@@ -1,5 +1,6 @@
 """The output layer. Its (N, V) result is most of the cost, in training and in a search."""
 
+import threading
 from typing import Any, NamedTuple
 
 import torch
@@ -9,6 +10,12 @@ from torch.nn import functional as F
 from .token_ids import UNK
 
 _MANY_ROWS = 128  # fewer do not repay a copy of the weight
+# On AMD's CPUs, only oneDNN uses AVX-512. Its operator is the one that `torch.compile` calls.
+_ONEDNN_LINEAR = (
+    getattr(torch.ops.mkldnn, "_linear_pointwise", None)
+    if torch.backends.cpu.get_cpu_capability() == "AVX512"
+    else None
+)
 
 
 class WordScores(NamedTuple):
@@ -68,8 +75,8 @@ class _TargetScores(torch.autograd.Function):
         )
 
 
-class ReusedLinear:
-    """`F.linear` for one unchanging weight and bias, on a CPU. Each result overwrites the last.
+class ReusedLinear(threading.local):
+    """`F.linear` for one unchanging weight and bias, on a CPU. A thread's results share memory.
 
     A fresh (N, V) tensor costs a page fault every 4 kB, and adding the bias costs a pass over it.
     So the buffer is kept, and the bias is one more row of the weight.
@@ -81,8 +88,12 @@ class ReusedLinear:
 
     def __call__(self, features: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
         rows = len(features)
+        if torch.is_autocast_enabled("cpu") or weight.dtype != torch.float:
+            return F.linear(features, weight, bias)
+        if _ONEDNN_LINEAR and torch.backends.mkldnn.enabled and rows >= _MANY_ROWS:
+            return _ONEDNN_LINEAR(features, weight, bias, "none", [], "")
         if self._weight is None:
-            if rows < _MANY_ROWS or torch.is_autocast_enabled("cpu"):
+            if rows < _MANY_ROWS:
                 return F.linear(features, weight, bias)
             self._weight = torch.cat([weight, bias[:, None]], 1).T
         if self._buffer is None or len(self._buffer) < rows:

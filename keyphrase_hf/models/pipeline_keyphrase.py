@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 import numpy as np
@@ -14,6 +14,7 @@ from transformers import Pipeline
 
 from .beam_search import beam_search
 from .document import Keyphrase, Source
+from .lanes import map_in_lanes
 from .matching import Key, match_key
 from .output_layer import ReusedLinear
 from .ranking import Hypothesis, merge_windows, rank_phrases, rank_sequences
@@ -24,8 +25,8 @@ from .words import join_words
 TASK = "keyphrase-generation"
 DEFAULT_TOP_K = 10
 _SEARCH_OPTIONS = ("num_beams", "batch_size")
-_ROWS_A_BATCH = 640  # documents times beams: more no longer fit a CPU's cache
-CHUNK_SIZE = 256  # documents that are sorted by length together
+_ROWS_A_BATCH = 512  # documents times beams: more no longer fit a CPU's cache
+CHUNK_SIZE = 512  # documents that are sorted by length together
 
 T = TypeVar("T")
 logger = logging.getLogger(__name__)
@@ -71,9 +72,29 @@ class KeyphrasePipeline(Pipeline):
         results = (
             keyphrases
             for chunk in chunks(inputs, max(CHUNK_SIZE, search.get("batch_size") or 0))
-            for keyphrases in self.run_single(chunk, {}, search, selection)
+            for keyphrases in self._run_chunk(chunk, search, selection)
         )
         return results if isinstance(inputs, Iterator) else list(results)
+
+    def _run_chunk(
+        self, sources: list[Source], search: dict[str, Any], selection: dict[str, Any]
+    ) -> list[list[Keyphrase]]:
+        readings = self.preprocess(sources)
+        if self.device.type != "cpu":
+            return self.postprocess(self.forward(readings, **search), **selection)
+        forward = partial(self.forward, output_layer=ReusedLinear(), **search)
+
+        def run(batch: list[int]) -> list[list[Keyphrase]]:
+            return self.postprocess(forward([readings[i] for i in batch]), **selection)
+
+        order = sorted(range(len(readings)), key=lambda i: -len(readings[i].tokens.ids))
+        _, size = self._sizes(search.get("num_beams"), search.get("batch_size"))
+        results = chain.from_iterable(map_in_lanes(run, list(chunks(order, size))))
+        return [keyphrases for _, keyphrases in sorted(zip(order, results, strict=True))]
+
+    def _sizes(self, num_beams: int | None, batch_size: int | None) -> tuple[int, int]:
+        width = num_beams or self.model.generation_config.num_beams or 1
+        return width, batch_size or self._batch_size or max(_ROWS_A_BATCH // max(width, 10), 1)
 
     def best_sequences(
         self, sources: Iterable[Source], num_beams: int | None = None
@@ -82,10 +103,12 @@ class KeyphrasePipeline(Pipeline):
 
         Self-learning labels with these, and Zhu et al. score them. A long text is cut.
         """
+        output_layer = ReusedLinear() if self.device.type == "cpu" else None
+        forward = partial(self.forward, num_beams=num_beams, output_layer=output_layer)
         return [
             [join_words(words) for words in reading.beams[0][0][1]] if reading.beams.get(0) else []
             for chunk in chunks(sources, CHUNK_SIZE)
-            for reading in self.forward(self.preprocess(chunk, cut=True), num_beams=num_beams)
+            for reading in forward(self.preprocess(chunk, cut=True))
         ]
 
     def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], ...]:
@@ -120,19 +143,19 @@ class KeyphrasePipeline(Pipeline):
         num_beams: int | None = None,
         max_words: int | None = None,
         batch_size: int | None = None,
+        output_layer: ReusedLinear | None = None,
     ) -> list[_Reading]:
         defaults = self.model.generation_config
-        width = num_beams or defaults.num_beams or 1
+        width, batch_size = self._sizes(num_beams, batch_size)
         search = partial(
             beam_search,
             width=width,
             length_exponent=defaults.length_penalty or 0.0,
-            output_layer=ReusedLinear() if self.device.type == "cpu" else None,
+            output_layer=output_layer,
         )
         options = {"max_words": max_words or defaults.max_words, "max_length": defaults.max_length}
         if self.model.config.target == "phrase" and max_words:
             options["max_length"] = max(defaults.max_length, 2 * max_words)
-        batch_size = batch_size or self._batch_size or max(_ROWS_A_BATCH // max(width, 10), 1)
 
         queue = [(w, reading, i) for reading in readings for i, w in enumerate(reading.windows)]
         queue.sort(key=lambda entry: len(entry[0].input_ids))

@@ -36,7 +36,7 @@ PRESETS = {
             "feature_dropout": 0.2,
         },
         tokenizer={"model_max_length": 384, "respell": True},
-        generation={"num_beams": 20, "length_bonus": 0.5},
+        generation={"num_beams": 16, "length_bonus": 0.5},
         training={
             "optim": "adamw_torch_fused",
             "learning_rate": 3e-3,
