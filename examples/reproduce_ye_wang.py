@@ -26,12 +26,10 @@ CPU_SIZED = """--set embedding_size=96 encoder_size=96 hidden_size=192 vocab_siz
     output_vocab_size=4096 tie_output=true dropout=0.2 length_penalty=1 --optim adamw_torch_fused
     --learning-rate 3e-3 --lr-scheduler-type constant --per-device-train-batch-size 32
     --generation-num-beams 20 --patience 4 --disable-tqdm true"""
-# Fine-tuning starts near its best, so early stopping would end it before the rate starts to halve.
-TWO_STAGES = "--pre-training-epochs 2 --num-train-epochs 16 --patience 0"
 CPU_EPOCHS = {
     "supervised": "--num-train-epochs 100",
-    "synthetic": TWO_STAGES,
-    "self-learning": TWO_STAGES,
+    "synthetic": "--num-train-epochs 100 --pre-training-epochs 2",
+    "self-learning": "--num-train-epochs 100 --pre-training-epochs 2",
     "multi-task": "--num-train-epochs 4",
 }
 
