@@ -7,15 +7,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from .onednn import MANY_ROWS, is_faster, linear
 from .token_ids import UNK
-
-_MANY_ROWS = 128  # fewer do not repay a copy of the weight
-# On AMD's CPUs, only oneDNN uses AVX-512. Its operator is the one that `torch.compile` calls.
-_ONEDNN_LINEAR = (
-    getattr(torch.ops.mkldnn, "_linear_pointwise", None)
-    if torch.backends.cpu.get_cpu_capability() == "AVX512"
-    else None
-)
 
 
 class WordScores(NamedTuple):
@@ -88,14 +81,12 @@ class ReusedLinear(threading.local):
 
     def __call__(self, features: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
         rows = len(features)
-        if torch.is_autocast_enabled("cpu") or weight.dtype != torch.float:
+        if torch.is_autocast_enabled("cpu") or (rows < MANY_ROWS and self._weight is None):
             return F.linear(features, weight, bias)
-        if _ONEDNN_LINEAR and torch.backends.mkldnn.enabled and rows >= _MANY_ROWS:
-            return _ONEDNN_LINEAR(features, weight, bias, "none", [], "")
-        if self._weight is None:
-            if rows < _MANY_ROWS:
-                return F.linear(features, weight, bias)
-            self._weight = torch.cat([weight, bias[:, None]], 1).T
         if self._buffer is None or len(self._buffer) < rows:
             self._buffer = features.new_empty(rows, len(bias))
+        if is_faster(features):
+            return linear(features, weight, bias, out=self._buffer[:rows])
+        if self._weight is None:
+            self._weight = torch.cat([weight, bias[:, None]], 1).T
         return torch.mm(F.pad(features, (0, 1), value=1), self._weight, out=self._buffer[:rows])

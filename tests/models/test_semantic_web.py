@@ -44,7 +44,7 @@ def test_a_saved_model_applies_its_web_and_a_phrase_from_it_is_absent(tmp_path):
     saved = toys.pipeline("copy", {"semantic_web": WEB}, target="phrase")
     saved.model.save_pretrained(tmp_path)
     saved.tokenizer.save_pretrained(tmp_path)
-    text = "heat pump " * 20  # long enough to earn absent phrases
+    text = "heat pump" + " wind" * 40  # long enough to earn absent phrases
     found = {p["phrase"]: p for p in load(tmp_path)(text, top_k=None, num_beams=20, max_words=1)}
     assert (found["zorb"]["present"], found["zorb"]["spans"]) == (False, [])
     assert found["pump"]["spans"] == [[5, 9]]
