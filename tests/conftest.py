@@ -5,9 +5,8 @@ from pathlib import Path
 # Before the Hugging Face libraries load: no network, and none of the user's caches.
 _HOME = tempfile.TemporaryDirectory(prefix="keyphrase-hf-tests-")
 os.environ.update(HF_HOME=_HOME.name, HF_HUB_OFFLINE="1")
-os.environ["OMP_NUM_THREADS"] = (
-    "1"  # tiny models gain nothing from more, and workers share the cores
-)
+# Tiny models gain nothing from more threads, and workers share the cores.
+os.environ["OMP_NUM_THREADS"] = "1"
 
 import pytest  # noqa: E402
 from hypothesis import settings  # noqa: E402

@@ -159,8 +159,7 @@ class KeyphrasePipeline(Pipeline):
 
         queue = [(w, reading, i) for reading in readings for i, w in enumerate(reading.windows)]
         queue.sort(key=lambda entry: len(entry[0].input_ids))
-        for start in range(0, len(queue), batch_size):
-            batch = queue[start : start + batch_size]
+        for batch in chunks(queue, batch_size):
             results = self.model.generate(
                 input_ids=self._padded([window.input_ids for window, *_ in batch]),
                 token_type_ids=self._padded([window.token_type_ids for window, *_ in batch]),
