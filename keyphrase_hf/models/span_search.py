@@ -69,7 +69,7 @@ class SpanSearch:
             concepts_of_examples(options.vocabulary, options.train)
 
     def batch_size(self, options: Options) -> int:
-        return 32
+        return 30  # OpenBLAS has a quicker way for a product of up to a million terms
 
     def windows(self, texts: Sequence[Text], options: Options) -> list[list[Window]]:
         return [

@@ -25,13 +25,8 @@ class _Tokens:
     """A vocabulary alone, which opens in half the time of a `tokenizers.Tokenizer`."""
 
     def __init__(self, ids: dict[str, int]) -> None:
-        self._ids, self._tokens = ids, sorted(ids, key=ids.__getitem__)
-
-    def token_to_id(self, token: str) -> int | None:
-        return self._ids.get(token)
-
-    def id_to_token(self, token: int) -> str:
-        return self._tokens[token]
+        self.token_to_id: Any = ids.get
+        self.id_to_token: Any = sorted(ids, key=ids.__getitem__).__getitem__
 
 
 def open_search(name: str) -> SpanSearch | None:

@@ -1,10 +1,11 @@
 """torch's LSTM cell in NumPy."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 import numpy as np
 
-_STEPS_A_BLOCK = 8  # their inputs are multiplied together, and still fit the cache
+_CACHE_LINE = 64  # bytes
 
 
 class Lstm:
@@ -17,25 +18,18 @@ class Lstm:
             stacked = np.array([weights[name.format(part)] for name in names])  # (D, 4 H, *)
             gates = stacked.reshape(len(names), 4, stacked.shape[1] // 4, -1).transpose(1, 0, 3, 2)
             # sigmoid(x) is (1 + tanh(x / 2)) / 2, so one tanh serves all four gates.
-            scale = np.array([0.5, 0.5, 1, 0.5], np.float32)[:, None, None, None]
-            return np.ascontiguousarray(gates * scale)  # (4, D, *, H)
+            return gates * np.array([0.5, 0.5, 1, 0.5], np.float32)[:, None, None, None]
 
-        self.on_input, self.on_state = by_gate("weight_ih"), by_gate("weight_hh")
-        self.bias = by_gate("bias_ih") + by_gate("bias_hh")
+        self.weight = _aligned(np.concatenate([by_gate("weight_ih"), by_gate("weight_hh")], 2))
+        self.bias = np.ascontiguousarray(by_gate("bias_ih") + by_gate("bias_hh"))  # (4, D, 1, H)
         self.size = self.bias.shape[-1]
 
-    def project(self, inputs: np.ndarray) -> np.ndarray:
-        """(D, rows, E) to (4, D, rows, H)."""
-        projected = inputs @ self.on_input
-        projected += self.bias
-        return projected
-
     def step(
-        self, projected: np.ndarray, hidden: np.ndarray, cell: np.ndarray
+        self, inputs: np.ndarray, hidden: np.ndarray, cell: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        """The states are (D, rows, H)."""
-        gates = hidden @ self.on_state
-        gates += projected
+        """The inputs are (D, rows, E), and the states (D, rows, H)."""
+        gates = np.concatenate([inputs, hidden], -1) @ self.weight
+        gates += self.bias
         enter, keep, new, leave = np.tanh(gates, out=gates)
         gates[:2] += 1
         enter *= new
@@ -47,21 +41,29 @@ class Lstm:
         leave *= 0.5
         return leave, keep
 
-    def both_ways(self, inputs: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-        """(N, E) words of B sequences, longest first, to (B, L, 2 H), zero where padded."""
+    def both_ways(self, sequences: Sequence[np.ndarray]) -> list[np.ndarray]:
+        """Each (L, E) to (L, 2 H). The longest comes first."""
+        lengths = np.array(list(map(len, sequences)))
+        ends = lengths.cumsum()
+        # The N words in the order of reading. Each step drops the sequences that have ended.
+        steps, rows = (lengths > np.arange(lengths[0])[:, None]).nonzero()
+        words = np.stack([(ends - lengths)[rows] + steps, ends[rows] - 1 - steps])  # (2, N)
+        cells = 2 * words + [[0], [1]]
+
+        inputs = np.concatenate(sequences)
+        states = np.empty((2 * len(inputs), self.size), np.float32)
         hidden, cell = np.zeros((2, 2, len(lengths), self.size), np.float32)
-        states = np.zeros((len(lengths), lengths[0], 2, self.size), np.float32)
-        steps = np.arange(lengths[0])[:, None]
-        places = np.stack(np.broadcast_arrays(steps, lengths - 1 - steps))  # (2, L, B)
-        words = places + lengths.cumsum() - lengths
-        cells = 2 * (places + np.arange(len(lengths)) * lengths[0]) + np.arange(2)[:, None, None]
-        running, flat = (lengths > steps).sum(1).tolist(), states.reshape(-1, self.size)
-        for step, n in enumerate(running):  # each drops the sequences that have ended
-            if not step % _STEPS_A_BLOCK:
-                block = inputs.take(words[:, step : step + _STEPS_A_BLOCK, :n], 0, mode="clip")
-                projected = self.project(block.reshape(2, -1, inputs.shape[1]))
-                projected = projected.reshape(4, 2, -1, n, self.size)
-            now = projected[:, :, step % _STEPS_A_BLOCK, :n]
+        for start, end in pairwise([0, *np.bincount(steps).cumsum().tolist()]):
+            now, n = inputs.take(words[:, start:end], 0), end - start
             hidden, cell = self.step(now, hidden[:, :n], cell[:, :n])
-            flat[cells[:, step, :n]] = hidden
-        return states.reshape(len(lengths), lengths[0], -1)
+            states[cells[:, start:end]] = hidden
+        return np.split(states.reshape(len(inputs), -1), ends[:-1])
+
+
+def _aligned(values: np.ndarray) -> np.ndarray:
+    """A copy that starts a cache line. A small product reads it in place, a sixth more quickly."""
+    room = np.empty(values.nbytes + _CACHE_LINE, np.uint8)
+    start = -room.ctypes.data % _CACHE_LINE
+    copy = room[start : start + values.nbytes].view(values.dtype).reshape(values.shape)
+    copy[...] = values
+    return copy

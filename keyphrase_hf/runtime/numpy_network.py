@@ -1,10 +1,11 @@
 """The forward pass of a model that reads pieces, in NumPy. A test holds it to the torch modules.
 
-Shapes: B windows of at most L words, longest first; N words in all; n phrases in a beam.
+Nothing is padded. A window's own products run while its states are in the cache, and those of a
+recurrence run for the whole batch. Shapes: B windows, longest first; L words in one; R prefixes.
 """
 
 from collections.abc import Mapping, Sequence
-from itertools import chain
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -26,7 +27,7 @@ from keyphrase_hf.models.token_ids import (
     UNK,
     WORD,
 )
-from keyphrase_hf.models.windows import Window, pad
+from keyphrase_hf.models.windows import Window
 
 from .lstm import Lstm
 
@@ -36,10 +37,33 @@ _FIRST_ROWS = _SIZES.cumsum() - _SIZES
 
 
 class Encoded(NamedTuple):
-    ids: np.ndarray  # (B, L)
-    lengths: np.ndarray  # (B,)
-    states: np.ndarray  # (B, L, S), zero where padded
-    vectors: Sequence[np.ndarray]  # each window's word vectors
+    """One window."""
+
+    ids: np.ndarray  # (L,)
+    states: np.ndarray  # (L, S)
+    vectors: np.ndarray  # (L, E)
+
+
+class Prefixes(NamedTuple):
+    """The decoder's rows: each window's empty prefix, then those of its phrases."""
+
+    words: np.ndarray  # (R,): the last of each
+    parents: np.ndarray  # (R,): the row without that word
+    sizes: np.ndarray  # (R,)
+    windows: list[slice]
+
+    @classmethod
+    def of(cls, beams: Sequence[Phrases]) -> "Prefixes":
+        rows: list[tuple[int, int, int]] = []
+        roots = []
+        for beam in beams:
+            roots.append(root := len(rows))
+            rows.append((BOS, root, 0))
+            for phrase in beam:
+                for size, word in enumerate(phrase, start=1):
+                    rows.append((word, root if size == 1 else len(rows) - 1, size))
+        words, parents, sizes = np.array(rows).T
+        return cls(words, parents, sizes, [slice(*ends) for ends in pairwise([*roots, len(rows)])])
 
 
 class NumpyNetwork:
@@ -51,9 +75,12 @@ class NumpyNetwork:
             for name, values in weights.items()
             if name != PIECE_VECTORS
         }
+        for name in ("encoder.widen", "encoder.narrow", "decoder.phrases"):
+            w[name] = np.asfortranarray(w[name])  # the largest products: BLAS need not transpose
         self.in_sequence, self.num_phrases = in_sequence, len(w["decoder.phrases"])
         self.encoder = Lstm(w, "encoder.rightward.{}_l0", "encoder.leftward.{}_l0")
         self.decoder = Lstm(w, "decoder.cell.{}")
+        self.features = np.vstack([w["encoder.features"], w["encoder.likeness"].T])
         self.span_parts = np.array(
             [part.T for part in np.split(w["span_head.parts"], 3)], order="C"
         )
@@ -61,16 +88,15 @@ class NumpyNetwork:
         self.span_facts = (facts + w["span_head.usage"]).reshape(-1, facts.shape[-1])
 
     def linear(self, name: str, inputs: np.ndarray) -> np.ndarray:
-        outputs = inputs.reshape(-1, inputs.shape[-1]) @ self.w[name].T
+        outputs = inputs @ self.w[name].T
         if f"{name}.bias" in self.w:
             outputs += self.w[f"{name}.bias"]
-        return outputs.reshape(*inputs.shape[:-1], -1)
+        return outputs
 
-    def encode(self, windows: Sequence[Window]) -> Encoded:
-        lengths = np.array([len(window.input_ids) for window in windows])
-        vectors, embedded = zip(*(self._embed(w.token_type_ids) for w in windows), strict=True)
-        states = self.encoder.both_ways(np.concatenate(embedded), lengths)
-        return Encoded(pad([window.input_ids for window in windows]), lengths, states, vectors)
+    def encode(self, windows: Sequence[Window]) -> list[Encoded]:
+        vectors, inputs = zip(*(self._embed(w.token_type_ids) for w in windows), strict=True)
+        ids = (np.array(window.input_ids) for window in windows)
+        return list(map(Encoded, ids, self.encoder.both_ways(inputs), vectors))
 
     def _embed(self, columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """One window's word vectors, and the LSTM's inputs."""
@@ -85,111 +111,112 @@ class NumpyNetwork:
             vectors[longer] += rows.take(first[longer] + n, 0)
         vectors *= (1 / counts).astype(np.float32)[:, None]
 
-        unit, content = _unit(vectors), facts & KIND.bits == 0
-        parts = np.array([content, content & (facts & TITLE > 0)], np.float32)
-        hot = np.zeros((len(facts), _SIZES.sum()), np.float32)
-        hot[
-            np.arange(len(facts))[:, None], (facts[:, None] >> _SHIFTS & _SIZES - 1) + _FIRST_ROWS
-        ] = 1
-        inputs = vectors + hot @ self.w["encoder.features"]
-        inputs += self.linear("encoder.likeness", unit @ _unit(parts @ unit).T)
+        # A word's facts, one-hot, then its cosines with the text and with the title.
+        known = np.zeros((len(facts), len(self.features)), np.float32)
+        hot = (facts[:, None] >> _SHIFTS & _SIZES - 1) + _FIRST_ROWS
+        known[np.arange(len(facts))[:, None], hot] = 1
+        norms, content = _norms(vectors), facts & KIND.bits == 0
+        gists = np.array([content, content & (facts & TITLE > 0)]) / norms @ vectors
+        known[:, -2:] = vectors @ gists.T / (norms[:, None] * _norms(gists))
+        inputs = known @ self.features
+        inputs += vectors
         inputs += self.linear("encoder.narrow", _relu(self.linear("encoder.widen", inputs)))
         return vectors, inputs
 
-    def score_spans(self, encoded: Encoded, spans: Sequence[Spans]) -> list[np.ndarray]:
-        means = encoded.states.sum(1) / encoded.lengths[:, None].astype(np.float32)
-        documents = self.linear("span_head.document", means)
+    def score_spans(self, encoded: Sequence[Encoded], spans: Sequence[Spans]) -> list[np.ndarray]:
         probs = []
-        for states, length, document, of in zip(
-            encoded.states, encoded.lengths, documents, spans, strict=True
-        ):
-            first, last, inner = states[:length] @ self.span_parts
-            totals, ends = inner.cumsum(0), of.starts + of.sizes - 1
-            hidden = totals.take(ends, 0)
-            hidden -= (totals - inner).take(of.starts, 0)
+        for (_, states, _), of in zip(encoded, spans, strict=True):
+            # A third of the words, such as "of", neither start nor end a span.
+            edges, ends = np.zeros(len(states), bool), of.starts + of.sizes - 1
+            edges[of.starts] = edges[ends] = True
+            rows = edges.cumsum() - 1
+            first, last = states[edges] @ self.span_parts[:2]
+            inner = states @ self.span_parts[2]
+            first += self.linear("span_head.document", _mean(states))
+            sums = np.empty((of.sizes.max(initial=1), *inner.shape), np.float32)  # by size, start
+            sums[0] = inner
+            for n in range(1, len(sums)):  # cumsum is several times slower
+                np.add(sums[n - 1, :-n], inner[n:], out=sums[n, :-n])
+            hidden = sums[of.sizes - 1, of.starts]
             hidden *= (1 / of.sizes).astype(np.float32)[:, None]
-            hidden += (first + document).take(of.starts, 0)
-            hidden += last.take(ends, 0)
+            hidden += first.take(rows[of.starts], 0)
+            hidden += last.take(rows[ends], 0)
             uses = self.uses.take(of.phrase_ids, mode="clip")
             hidden += self.span_facts.take(of.facts(uses), 0)
             probs.append(_softmax(_relu(hidden) @ self.w["span_head.score"][0]))
         return probs
 
-    def decode(self, encoded: Encoded, phrases: Sequence[Phrases]) -> Decoded:
-        ids, lengths, states, vectors = encoded
-        batch, half = len(ids), states.shape[-1] // 2
-        padding = np.where(ids == PAD, -np.inf, 0).astype(np.float32)[:, None]  # (B, 1, L)
+    def decode(self, encoded: Sequence[Encoded], phrases: Sequence[Phrases]) -> Decoded:
+        rows = Prefixes.of(phrases)
+        places = [  # (R, L): where the text has each row's word
+            (window.ids == rows.words[at, None]).astype(np.float32)
+            for window, at in zip(encoded, rows.windows, strict=True)
+        ]
+        inputs, hidden = self._read(encoded, rows, places)
 
-        salience = _softmax(self.linear("decoder.salience", states).swapaxes(1, 2) + padding)
-        topics = self.linear("decoder.topic", salience @ states)[:, 0]
-        topics += [of[0, : len(rows)] @ rows for of, rows in zip(salience, vectors, strict=True)]
-        known = _softmax(self.linear("decoder.phrases", topics))
+        ends = [EOS, SEP] if self.in_sequence else [EOS]  # another phrase may follow
+        queries = self.linear("decoder.attention", hidden)
+        follows = self.linear("decoder.continuation", hidden)
+        context, (on_word, on_end) = np.empty_like(queries), np.empty((2, len(hidden)))
+        for (ids, states, _), at, marks in zip(encoded, rows.windows, places, strict=True):
+            scores = queries[at] @ states.T
+            scores[:, 1:] += follows[at] * marks[:, :-1]
+            attention = _softmax(scores)
+            context[at] = attention @ states
+            on_word[at] = np.einsum("rl,rl->r", attention[rows.parents[at] - at.start], marks)
+            on_end[at] = attention @ (ids[:, None] == ends).sum(1, np.float32)
 
-        order = [np.argsort([-len(phrase) for phrase in beam], kind="stable") for beam in phrases]
-        targets = _targets(phrases, order)
-        last = states[np.arange(batch), lengths - 1]
-        summary = np.concatenate([last[:, :half], states[:, 0, half:]], -1)
-        hidden = np.tanh(self.linear("decoder.bridge", summary))[:, None]
-        cell = np.zeros_like(hidden)
-
-        # A beam's phrases share the first step. Each later one drops those that have ended.
-        generated, copied, hidden, cell = self._step(encoded, padding, None, hidden, cell)
-        absent = generated[:, 0, [PHRASE, UNK]]
-        hidden, cell = (values.repeat(targets.shape[1], 1) for values in (hidden, cell))
-        log_probs = np.zeros(targets.shape[:2])
-        for step, n in enumerate(filter(None, (targets != PAD).any(0).sum(0))):
-            if step:
-                previous, state = targets[:, :n, step - 1], (hidden[:, :n], cell[:, :n])
-                generated, copied, hidden, cell = self._step(encoded, padding, previous, *state)
-            words = targets[:, :n, step]
-            probs = ((ids[:, None] == words[..., None]) * copied).sum(-1)
-            probs += (words == EOS) * generated[..., EOS]
-            if self.in_sequence:  # another phrase may follow
-                separator = generated[..., SEP] + ((ids[:, None] == SEP) * copied).sum(-1)
-                probs += (words == EOS) * separator
-            log_probs[:, :n] += np.log(probs + 1e-37) * (words != PAD)
-        copied_phrases = [row[ranks.argsort()] for row, ranks in zip(log_probs, order, strict=True)]
-        return Decoded(copied_phrases, absent, known)
-
-    def _step(
-        self,
-        encoded: Encoded,
-        padding: np.ndarray,
-        previous: np.ndarray | None,
-        hidden: np.ndarray,
-        cell: np.ndarray,
-    ) -> tuple[np.ndarray, ...]:
-        """The probabilities of each kind of token and of copying each position, and the state."""
-        states, shape, first = encoded.states, hidden.shape, previous is None
-        words = BOS if previous is None else previous[..., None]
-        places = (encoded.ids[:, None] == words).astype(np.float32)  # (B, n, L)
-        tracked = places @ states / places.sum(-1, keepdims=True).clip(min=1)
-        inputs = self.linear("decoder.tracked_state", tracked)
-        inputs += self.w["decoder.kinds"][BOS if first else WORD]
-        flat = [values.reshape(1, -1, values.shape[-1]) for values in (inputs, hidden, cell)]
-        state = self.decoder.step(self.decoder.project(flat[0]), *flat[1:])
-        hidden, cell = (values.reshape(shape) for values in state)
-
-        scores = self.linear("decoder.attention", hidden) @ states.swapaxes(1, 2) + padding
-        scores[..., 1:] += self.linear("decoder.continuation", hidden) * places[..., :-1]
-        attention = _softmax(scores)
-        context = attention @ states
-        features = np.tanh(self.linear("decoder.readout", np.concatenate([hidden, context], -1)))
+        features = np.tanh(self.linear("decoder.readout", np.hstack([hidden, context])))
         kinds = features @ self.w["decoder.output_weight"].T + self.w["decoder.output_bias"]
-        kinds[..., PHRASE] -= 0 if first else np.inf
-        gate = self.linear("decoder.gate", np.concatenate([context, hidden, inputs], -1))
-        gate = _softmax(np.concatenate([gate, np.zeros_like(gate)], -1))
-        return gate[..., :1] * _softmax(kinds), gate[..., 1:] * attention, hidden, cell
+        kinds[rows.sizes > 0, PHRASE] = -np.inf
+        gate = self.linear("decoder.gate", np.hstack([context, hidden, inputs]))
+        generate, copy = _softmax(np.hstack([gate, np.zeros_like(gate)])).T
+        generated = generate[:, None] * _softmax(kinds)
+
+        # A phrase is its rows' words, each copied from the row before, and then an end.
+        is_last = np.append(rows.sizes[1:] <= 1, True)
+        log_probs = np.log(copy[rows.parents] * on_word + 1e-37)
+        log_probs += is_last * np.log(copy * on_end + generated[:, ends].sum(1) + 1e-37)
+        starts = (rows.sizes <= 1).nonzero()[0]
+        roots = (rows.sizes[starts] == 0).nonzero()[0]
+        copied = [part[1:] for part in np.split(np.add.reduceat(log_probs, starts), roots[1:])]
+        return Decoded(copied, generated[starts[roots]][:, [PHRASE, UNK]], self._known(encoded))
+
+    def _read(
+        self, encoded: Sequence[Encoded], rows: Prefixes, places: Sequence[np.ndarray]
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The decoder's inputs, and its states after them."""
+        tracked = [
+            marks @ window.states / marks.sum(1, keepdims=True).clip(min=1)
+            for window, marks in zip(encoded, places, strict=True)
+        ]
+        inputs = self.linear("decoder.tracked_state", np.concatenate(tracked))
+        inputs += self.w["decoder.kinds"][np.where(rows.sizes, WORD, BOS)]
+
+        half = self.encoder.size
+        summaries = [(window.states[-1, :half], window.states[0, half:]) for window in encoded]
+        bridged = self.linear("decoder.bridge", np.reshape(summaries, (len(encoded), -1)))
+        hidden, cell = np.zeros((2, 1, len(inputs), self.decoder.size), np.float32)
+        hidden[0, rows.sizes == 0] = np.tanh(bridged)
+        for size in range(rows.sizes.max() + 1):
+            at = (rows.sizes == size).nonzero()[0]
+            before = hidden[:, rows.parents[at]], cell[:, rows.parents[at]]
+            hidden[:, at], cell[:, at] = self.decoder.step(inputs[None, at], *before)
+        return inputs, hidden[0]
+
+    def _known(self, encoded: Sequence[Encoded]) -> np.ndarray:
+        """(B, V): each known phrase's share, by a window's topic."""
+        gists, meanings = [], []
+        for _, states, vectors in encoded:
+            salience = _softmax(states @ self.w["decoder.salience"][0])
+            gists.append(salience @ states)
+            meanings.append(salience @ vectors)
+        topics = self.linear("decoder.topic", np.array(gists)) + meanings
+        return _softmax(self.linear("decoder.phrases", topics))
 
 
-def _targets(phrases: Sequence[Phrases], order: Sequence[np.ndarray]) -> np.ndarray:
-    """(B, n, T): each beam's phrases in `order`, with EOS and then PAD."""
-    longest = max(map(len, chain(*phrases)), default=0)
-    targets = np.zeros((len(phrases), max(map(len, phrases)), longest + 1), int)
-    for row, beam, ranks in zip(targets, phrases, order, strict=True):
-        for words, i in zip(row, ranks, strict=False):
-            words[: len(beam[i]) + 1] = [*beam[i], EOS]
-    return targets
+def _mean(rows: np.ndarray) -> np.ndarray:
+    return np.full(len(rows), 1 / len(rows), np.float32) @ rows
 
 
 def _softmax(values: np.ndarray) -> np.ndarray:
@@ -201,8 +228,8 @@ def _softmax(values: np.ndarray) -> np.ndarray:
 
 
 def _relu(values: np.ndarray) -> np.ndarray:
-    return np.maximum(values, 0, out=values)
+    return values.clip(0, np.inf, out=values)  # twice as quick as maximum
 
 
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.sqrt(np.einsum("ij,ij->i", vectors, vectors)).clip(min=1e-12)[:, None]
+def _norms(vectors: np.ndarray) -> np.ndarray:
+    return np.sqrt(np.maximum(np.einsum("ij,ij->i", vectors, vectors), 1e-24))

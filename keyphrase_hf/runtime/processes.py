@@ -1,5 +1,6 @@
 """Shares chunks of work among processes, and keeps their order."""
 
+import gc
 import os
 import signal
 from collections import deque
@@ -10,6 +11,7 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 R = TypeVar("R")
 
+_OBJECTS_A_COLLECTION = 200_000  # a chunk makes many objects and no cycles
 _work: Callable[[Any], Any]  # a worker's: it may hold a whole vocabulary, so it is sent only once
 
 
@@ -63,6 +65,7 @@ def _in_pool(work: Callable[[T], R], chunks: Iterable[T], jobs: int) -> Iterator
 def _start(work: Callable[[Any], Any]) -> None:
     global _work
     _work = work
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches all; only the parent answers it
 
 
