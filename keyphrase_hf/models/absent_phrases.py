@@ -4,7 +4,6 @@ The network gives each a probability by the text's topic, but cannot see which o
 has. The constants were fitted on validation documents.
 """
 
-import math
 from collections.abc import Iterable
 
 import numpy as np
@@ -29,26 +28,27 @@ def score_absent(
 ) -> dict[int, float]:
     """By token, from each known phrase's probability. Some of them may be in the text."""
     text, least = window.text, (EVIDENCE / len(window.positions)) ** 2
-    keys = lexicon.keys(text.language.code)
     stress = dict.fromkeys(map(text.stems.__getitem__, window.positions.tolist()), LEAST_STRESS)
     for start, size, prob in present:
         for stem in text.stems[start : start + size]:
             stress[stem] += prob
+    phrases = lexicon.stems(text.language.code)
+    weights = phrases.weights(stress)
+
     likely = (probs * weight > least).nonzero()[0]
     likely = likely[np.argsort(-probs[likely], kind="stable")[:GUESSES]]
+    tokens, shares = phrases.shares(likely + NUM_CONTROL, weights)
+    guessed = _supported(probs[tokens - NUM_CONTROL].astype(float) * weight, shares)
+    scores = dict(zip(tokens.tolist(), guessed.tolist(), strict=True))
 
-    scores = {}
-    for token, prob in zip((likely + NUM_CONTROL).tolist(), probs[likely].tolist(), strict=True):
-        if key := keys.get(token):
-            scores[token] = _supported(prob * weight, sum(map(stress.__contains__, key)) / len(key))
-    for token, key in lexicon.made_of(text.language.code, set(stress)):
-        weakest = min(map(stress.__getitem__, key))
-        score = weight * REWORDED * (probs.item(token - NUM_CONTROL) * weakest**2) ** (1 / 3)
+    tokens, weakest = phrases.made_of(weights)
+    reworded = weight * REWORDED * np.cbrt(probs[tokens - NUM_CONTROL] * weakest**2)
+    for token, score in zip(tokens.tolist(), reworded.tolist(), strict=True):
         if score > scores.get(token, least):
             scores[token] = min(score, 1)
     return scores
 
 
-def _supported(probability: float, share: float) -> float:
-    raised = probability * math.exp(UNSUPPORTED + share * (SUPPORTED - UNSUPPORTED))
-    return raised / (raised + max(1 - probability, 0))
+def _supported(probs: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    raised = probs * np.exp(UNSUPPORTED + shares * (SUPPORTED - UNSUPPORTED))
+    return raised / (raised + np.maximum(1 - probs, 0))

@@ -4,7 +4,7 @@ import heapq
 import re
 from bisect import bisect_right
 from collections.abc import Container, Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 
 from .acronyms import find_acronyms
@@ -111,8 +111,12 @@ def _spelling(key: Key) -> str:
 
 
 def _parts(key: Key) -> list[Key]:
-    size = len(key)
-    return [key[i : i + n] for n in range(size - 1, 0, -1) for i in range(size - n + 1)]
+    return list(map(key.__getitem__, _slices(len(key))))
+
+
+@lru_cache(maxsize=16)
+def _slices(size: int) -> list[slice]:
+    return [slice(i, i + n) for n in range(size - 1, 0, -1) for i in range(size - n + 1)]
 
 
 def _inside(parts: list[Span], wholes: list[Span]) -> bool:
@@ -128,9 +132,12 @@ def _merge_acronyms(pool: dict[Key, Candidate], speller: Speller) -> dict[Key, l
     ]
     short: Key
     defined = {short for short, _ in pairs}
+    openings = {key[0][:2] for key in pool if len(key) == 1}
     for long in pool:  # and those that the text takes as known
+        if len(long) == 1 or long[0][0] + long[1][0] not in openings:
+            continue
         short = ("".join([stem[0] for stem in long]),)
-        if len(long) > 1 and short in pool and short not in defined:
+        if short in pool and short not in defined:
             spelt = speller.spell(pool[short])
             if spelt and spelt["phrase"].removesuffix("s").isupper():
                 pairs.append((short, long))

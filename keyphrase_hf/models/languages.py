@@ -1,9 +1,10 @@
 """What reading needs to know of a language, and which language a text is in."""
 
 import threading
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Mapping, Sequence
 from functools import lru_cache
+from itertools import filterfalse
 from typing import TypedDict
 
 import regex
@@ -102,26 +103,30 @@ class Languages:
     def detect(self, words: Sequence[str]) -> Language:
         """From lower-case words, by their letters or else by the votes of stop words."""
         words = words[:_SAMPLE]
-        plain = "".join(words).isascii()
-        for code, letters, least_share in () if plain else _BY_LETTERS:
-            if sum(map(bool, map(letters.search, words))) >= least_share * len(words):
+        foreign = list(filterfalse(str.isascii, words))
+        for code, letters, least_share in _BY_LETTERS if foreign else ():
+            if sum(map(bool, map(letters.search, foreign))) >= least_share * len(words):
                 return self._known[code]
 
-        votes = dict.fromkeys(_MAJOR, 0.0)
-        for word, count in Counter(filter(self._voters.__contains__, words)).items():
+        votes = defaultdict(float, dict.fromkeys(_MAJOR, 0.0))
+        voters = Counter(filter(self._voters.__contains__, words))
+        for word, count in voters.items():
             if word not in self._votes:
                 self._votes[word] = self._votes_of(word)
+            voice = count**0.5
             for code, weight in self._votes[word]:
-                votes[code] = votes.get(code, 0) + weight * count**0.5
+                votes[code] += weight * voice
         if len(words) < _SHORT:  # a title may have no stop word, and one look-alike proves little
-            votes[ENGLISH] += 0.3 * plain
+            votes[ENGLISH] += 0 if foreign else 0.3
             for code, terms in self._terms.items():
                 stems = map(self._known[code].stem, (word for word in words if len(word) > 3))
-                votes[code] = votes.get(code, 0) + 0.3 * sum(stem in terms for stem in stems)
+                votes[code] += 0.3 * sum(stem in terms for stem in stems)
         best = self._known.get(max(votes, key=votes.__getitem__))
         if best is None or not votes[best.code]:
             return self._known[UNDETERMINED]
-        rare = sum(map(best.kinds.__contains__, words)) < _LEAST_SHARE * len(words)
+        rare = sum(map(voters.__getitem__, best.kinds.keys() & voters.keys())) < _LEAST_SHARE * len(
+            words
+        )
         return self._known[UNDETERMINED] if rare and len(words) >= _SHORT else best
 
     def _votes_of(self, word: str) -> list[tuple[str, float]]:

@@ -1,17 +1,16 @@
 """What a checkpoint knows of each language: its stop words, and the phrases that people use."""
 
 import json
-from collections.abc import Mapping, Set
+from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 
 from .languages import Languages, StopWords
 from .matching import Key
+from .phrase_stems import PhraseStems
 
 LEXICON_FILE = "lexicon.json"
 PHRASE_MARK = "▸"  # starts a token that is a whole phrase, and no piece of a word
-
-_ByStart = dict[str, dict[str, list[tuple[int, Key]]]]  # phrases by their first and second stems
 
 
 class Lexicon:
@@ -24,7 +23,7 @@ class Lexicon:
         self.languages = Languages(stop_words, phrases)
         self._ids: dict[str, dict[Key, int]] = {}
         self._keys: dict[str, dict[int, Key]] = {}
-        self._by_start: dict[str, _ByStart] = {}
+        self._stems: dict[str, PhraseStems] = {}
 
     def ids(self, language: str) -> dict[Key, int]:
         if language not in self._ids:
@@ -37,21 +36,10 @@ class Lexicon:
             self._keys[language] = {i: key for key, i in self.ids(language).items()}
         return self._keys[language]
 
-    def made_of(self, language: str, stems: Set[str]) -> list[tuple[int, Key]]:
-        """The known phrases of several words that have no stem but these, by token."""
-        if language not in self._by_start:
-            index: _ByStart = {}
-            for key, i in self.ids(language).items():
-                if len(key) > 1:
-                    index.setdefault(key[0], {}).setdefault(key[1], []).append((i, key))
-            self._by_start[language] = index
-        return sorted(
-            (i, key)
-            for by_second in filter(None, map(self._by_start[language].get, stems))
-            for second in by_second.keys() & stems
-            for i, key in by_second[second]
-            if len(key) == 2 or stems >= set(key)
-        )
+    def stems(self, language: str) -> PhraseStems:
+        if language not in self._stems:
+            self._stems[language] = PhraseStems(self.keys(language))
+        return self._stems[language]
 
     def save(self, path: str | PathLike[str]) -> None:
         stored = {"stop_words": self.stop_words, "phrases": self.phrases}

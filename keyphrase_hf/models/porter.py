@@ -3,8 +3,6 @@
 Snowball's `porter` gives other stems, so it would change stored checkpoints' lists and all scores.
 """
 
-import re
-
 
 def _table(pairs: str) -> dict[str, str]:
     """Longest ending first: only the first that matches is tried."""
@@ -28,7 +26,7 @@ _STEP_4 = _table(
     ize>"""
 )
 _STEPS = [(tuple(rules), rules) for rules in (_STEP_2, _STEP_3, _STEP_4)]
-_CONSONANT, _VOWEL = re.compile("[^aeiouy]"), re.compile("[aeiou]")
+_KINDS = bytes(ord("v" if c in b"aeiou" else "y" if c in b"y" else "c") for c in range(256))
 
 
 def porter_stem(word: str) -> str:
@@ -85,7 +83,7 @@ def _replace(word: str, endings: tuple[str, ...], rules: dict[str, str], least: 
 
 def _pattern(word: str) -> str:
     """c for each consonant and v for each vowel. A y is a vowel after a consonant."""
-    pattern = _VOWEL.sub("v", _CONSONANT.sub("c", word))
+    pattern = word.encode("ascii", "replace").translate(_KINDS).decode()
     if "y" not in pattern:
         return pattern
     kinds = ["v"]

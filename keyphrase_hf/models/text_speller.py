@@ -3,8 +3,6 @@
 from collections import defaultdict
 from functools import cached_property
 
-import numpy as np
-
 from .candidate import Candidate
 from .document import Keyphrase
 from .languages import CONTENT, FUNCTION
@@ -50,11 +48,11 @@ class TextSpeller:
         if len(spans) > 1 and text.language.code in DECLINED:
             spans = {s: spans[s] for s in self._undeclined(candidate.key, list(spans))}
         # The network's own words, then the commonest spelling, then running text over Title Case.
-        phrase = max(
-            spans,
-            key=lambda s: (s in exact, len(spans[s]), -sum(map(str.isupper, s))),
-            default=candidate.words[0],
-        )
+        phrase = next(iter(spans), candidate.words[0])
+        if len(spans) > 1:
+            phrase = max(
+                spans, key=lambda s: (s in exact, len(spans[s]), -sum(map(str.isupper, s)))
+            )
         present = bool(spans)
         return Keyphrase(phrase=phrase, score=candidate.score, present=present, spans=spans[phrase])
 
@@ -80,8 +78,11 @@ class TextSpeller:
 
     def mentions(self, key: Key) -> list[int]:
         """Where its stems stand in a row, even across punctuation."""
-        stems, size = self.read.stems, len(key)
-        return [i for i in self._index.get(key[:1], ()) if stems[i : i + size] == key]
+        index, size = self._index, len(key)
+        if not (key and key[0] in index and key[-1] in index):
+            return []
+        stems, firsts = self.read.stems, index[key[0]]
+        return firsts if size == 1 else [i for i in firsts if stems[i : i + size] == key]
 
     def starts(self, key: Key) -> list[int]:
         """The first word of each mention that is a phrase."""
@@ -92,27 +93,28 @@ class TextSpeller:
                 i
                 for i in self.mentions(key)
                 if kinds[i] != FUNCTION != kinds[i + last]
-                and max(gaps[i + 1 : i + 1 + last], default=0) <= Gap.JOINER
+                and (not last or max(gaps[i + 1 : i + 1 + last]) <= Gap.JOINER)
             ]
         return self._starts[key]
 
     @cached_property
-    def _index(self) -> dict[Key, list[int]]:
+    def _index(self) -> dict[str, list[int]]:
         index = defaultdict(list)
-        for position, stem in enumerate(zip(self.read.stems)):
+        for position, stem in enumerate(self.read.stems):
             index[stem].append(position)
-        return index  # type: ignore[return-value]
+        return index
 
     @cached_property
     def _joins(self) -> tuple[bytes, bytes]:
         """For each gap: whether it is inside a word or name, and whether a content word follows."""
         text = self.read
         content = text.kinds == CONTENT
-        runs_on = (text.gaps == Gap.SPACE) & np.append(content, False)
+        runs_on, inside = text.gaps == Gap.SPACE, text.gaps == Gap.HYPHEN  # the last gap is a stop
+        runs_on[:-1] &= content
         named = content & (text.shapes.cases == CAPITAL) & (text.gaps[:-1] != Gap.STOP)
         named[: text.title_length] = False  # Title Case
-        in_name = runs_on & np.append(named, False) & np.append(False, named)
-        return (in_name | (text.gaps == Gap.HYPHEN)).tobytes(), runs_on.tobytes()
+        inside[1:-1] |= runs_on[1:-1] & named[1:] & named[:-1]
+        return inside.tobytes(), runs_on.tobytes()
 
     @cached_property
     def _kinds_and_gaps(self) -> tuple[bytes, bytes]:
