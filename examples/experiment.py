@@ -1,7 +1,6 @@
 """What the two reproduction scripts share: steps that are skipped once done, and tables."""
 
 import json
-import random
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -18,17 +17,6 @@ def keyphrase_hf(*arguments: object) -> None:
     print("keyphrase-hf", *arguments, flush=True)
     if status := main(list(map(str, arguments))):
         raise SystemExit(status)
-
-
-def sample(files: Sequence[Path], size: int, seed: int, path: Path) -> Path:
-    """A seeded sample, as a file. A smaller one is the start of a larger one."""
-    if not path.exists():
-        documents = list(read_documents(files))
-        if size > len(documents):
-            raise SystemExit(f"Asked for {size:,} documents, but {files} hold {len(documents):,}.")
-        random.Random(seed).shuffle(documents)
-        write_lines(documents[:size], path)
-    return path
 
 
 def write_lines(rows: Iterable[object], path: Path) -> None:
@@ -52,6 +40,15 @@ def statistics(
     )
 
 
+def validations(model: Path, stage: str) -> list[dict[str, float]]:
+    """The logs of each time that a stage of training was validated."""
+    record = json.loads((model / "_training" / f"{stage}.json").read_bytes())
+    return [log for log in record["logs"] if "eval_loss" in log]
+
+
 def table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    """Nothing, if there are no rows."""
+    if not (rows := list(rows)):
+        return ""
     lines = [header, ["---"] * len(header), *rows]
     return f"### {title}\n\n" + "".join(f"| {' | '.join(line)} |\n" for line in lines)

@@ -8,30 +8,32 @@ Flags that it does not know go to `keyphrase-hf train`.
 """
 
 import argparse
-import json
 import math
+import random
 from dataclasses import dataclass
 from pathlib import Path
 
-from experiment import Statistics, keyphrase_hf, sample, statistics, table, write_lines
+from experiment import Statistics, keyphrase_hf, statistics, table, validations, write_lines
 
 from keyphrase_hf import load, read_documents
 from keyphrase_hf.evaluation.significance import compare_systems
+from keyphrase_hf.extractors import build_extractor, extractor_class
 from keyphrase_hf.extras import require
 
 EXTRACTORS = ("tfidf", "textrank", "singlerank", "expandrank", "maui", "kea")
 RECIPES = ("synthetic", "self-learning", "multi-task")
-# The paper's network at a size for a CPU, with an optimiser that needs fewer steps.
+# The paper's network at a size for a CPU, with an optimiser that needs fewer steps. The rate is
+# halved after each epoch that takes less than a hundredth off the validation loss.
 CPU_SIZED = """--set embedding_size=96 encoder_size=96 hidden_size=192 vocab_size=20000
-    output_vocab_size=4096 tie_output=true dropout=0.2 length_penalty=1
-    word_marks=true beam_ranking=true sum_over_words=false --optim adamw_torch_fused
-    --learning-rate 3e-3 --lr-scheduler-type constant --per-device-train-batch-size 32
-    --generation-num-beams 20 --patience 4 --disable-tqdm true"""
+    output_vocab_size=4096 tie_output=true dropout=0.2 --optim adamw_torch_fused
+    --learning-rate 3e-3 --lr-scheduler-type reduce_lr_on_plateau
+    --lr-scheduler-kwargs {"factor":0.5,"patience":0,"threshold":0.01}
+    --generation-num-beams 10 --patience 2 --disable-tqdm true"""
 CPU_EPOCHS = {
-    "supervised": "--num-train-epochs 100",
-    "synthetic": "--num-train-epochs 100 --pre-training-epochs 2",
-    "self-learning": "--num-train-epochs 100 --pre-training-epochs 2",
-    "multi-task": "--num-train-epochs 4",
+    "supervised": "--num-train-epochs 12",
+    "synthetic": "--num-train-epochs 12 --pre-training-epochs 2",
+    "self-learning": "--num-train-epochs 12 --pre-training-epochs 2",
+    "multi-task": "--num-train-epochs 3",
 }
 
 
@@ -51,11 +53,11 @@ def parse() -> argparse.Namespace:
         add(f"--{name}", type=Path, nargs="+", required=True, metavar="FILE")
     add("--output-dir", type=Path, default=Path("runs/ye-wang"))
     add("--seed", type=int, default=1)
-    add("--full-scale", action="store_true", help="the paper's network and amounts of data")
+    add("--full-scale", action="store_true", help="the paper's network and optimiser")
     add("--large", action="store_true", help="with --full-scale, its 130,000 labelled documents")
-    for name in ("labelled", "validation", "unlabelled"):
-        add(f"--num-{name}", type=int, metavar="N")
-    add("--sweep-unlabelled", type=int, nargs="*", metavar="N", help="default: a quarter")
+    for name, default in (("labelled", "40,000"), ("validation", "all"), ("unlabelled", "all")):
+        add(f"--num-{name}", type=int, metavar="N", help=f"default: {default}")
+    add("--sweep-unlabelled", type=int, nargs="*", default=[], metavar="N", help="fewer texts")
     add("--sweep-k", type=int, nargs="+", default=[], help="phrases from each extractor")
     add("--sweep-beams", type=int, nargs="+", default=[], help="widths of self-learning's beam")
     add("--sweep-r", type=int, nargs="+", default=[], help="beams that Algorithm 1 reads")
@@ -63,13 +65,7 @@ def parse() -> argparse.Namespace:
     args, train_flags = parser.parse_known_args()
     if args.large and not args.full_scale:
         parser.error("--large needs --full-scale")
-    full = (130_000 if args.large else 40_000, 5_000, 400_000)
-    labelled, validation, unlabelled = full if args.full_scale else (4_000, 500, 40_000)
-    args.num_labelled = args.num_labelled or labelled
-    args.num_validation = args.num_validation or validation
-    args.num_unlabelled = args.num_unlabelled or unlabelled
-    if args.sweep_unlabelled is None:
-        args.sweep_unlabelled = [args.num_unlabelled // 4]
+    args.num_labelled = args.num_labelled or (130_000 if args.large else 40_000)
     args.train_flags = train_flags
     return args
 
@@ -79,20 +75,7 @@ class Experiment:
         self.args, self.folder = args, args.output_dir
         self.tests = {path.name.split(".")[0]: path for path in args.test}
         self.home = next(iter(self.tests))
-        sizes = {
-            "train": args.num_labelled,
-            "validation": args.num_validation,
-            "unlabelled": args.num_unlabelled,
-        }
-        self.data = {
-            part: sample(
-                getattr(args, part),
-                size,
-                args.seed,
-                self.folder / f"{part}-{size}-{args.seed}.jsonl",
-            )
-            for part, size in sizes.items()
-        }
+        self.data = self.split()
         self.main = [System(recipe, recipe) for recipe in ("supervised", *RECIPES)]
         self.sweeps = [
             *(
@@ -110,6 +93,27 @@ class Experiment:
             ),
         ]
 
+    def split(self) -> dict[str, Path]:
+        """Seeded samples, as files. Training documents that are left over lose their labels."""
+        args = self.args
+        sizes = {
+            "train": args.num_labelled,
+            "validation": args.num_validation,
+            "unlabelled": args.num_unlabelled,
+        }
+        name = "-".join(str(n or "all") for n in sizes.values())
+        paths = {part: self.folder / f"{part}-{name}-{args.seed}.jsonl" for part in sizes}
+        if not all(path.exists() for path in paths.values()):
+            parts = {part: list(read_documents(getattr(args, part))) for part in sizes}
+            for part, size in sizes.items():
+                if (size or 0) > len(documents := parts[part]):
+                    raise SystemExit(f"--{part} has {len(documents):,} documents, not {size:,}.")
+                random.Random(args.seed).shuffle(documents)
+                write_lines(documents[:size], paths[part])
+                if part == "train":
+                    parts["unlabelled"] += [d | {"keyphrases": []} for d in documents[size:]]
+        return paths
+
     def run(self) -> None:
         for system in (*self.main, *self.sweeps):
             if not self.args.only or system.name in self.args.only:
@@ -121,9 +125,18 @@ class Experiment:
                     self.predict_from_top_beams(system.name, r)
         for method in EXTRACTORS:
             if not self.args.only or method in self.args.only:
-                labels = ("--train", self.data["train"]) if method in ("maui", "kea") else ()
-                for test in self.tests:
-                    self.predict(method, test, "--method", method, *labels)
+                self.extract(method)
+
+    def extract(self, method: str) -> None:
+        """One that needs labels learns once. The others learn from the test file's own text."""
+        extractor = None
+        for test, file in self.tests.items():
+            if extractor_class(method).learns_from != "labels":
+                self.predict(method, test, "--method", method)
+            elif not (path := self.predictions(method, test)).exists():
+                extractor = extractor or build_extractor(method, read_documents(self.data["train"]))
+                found = extractor(read_documents(file), top_k=50)
+                write_lines(({"keyphrases": phrases} for phrases in found), path)
 
     def train(self, system: System) -> None:
         flags: list[object] = [
@@ -140,6 +153,7 @@ class Experiment:
             flags += f"{CPU_SIZED} {CPU_EPOCHS[system.recipe]}".split()
         keyphrase_hf(
             *("train", "--preset", "ye-wang", "--recipe", system.recipe, "--seed", self.args.seed),
+            *("--metric-for-best-model", "loss"),  # F1@10 would prefer an overfitted, wordy model
             *(
                 "--output-dir",
                 self.folder / system.name,
@@ -169,8 +183,7 @@ class Experiment:
 
     def curve(self, name: str, stage: str) -> tuple[list[int], list[float]]:
         """Steps, and the perplexity on validation."""
-        path = self.folder / name / "_training" / f"{stage}.json"
-        logs = [log for log in json.loads(path.read_text("utf-8"))["logs"] if "eval_loss" in log]
+        logs = validations(self.folder / name, stage)
         return [log["step"] for log in logs], [math.exp(log["eval_loss"]) for log in logs]
 
 
@@ -243,7 +256,7 @@ def plot(experiment: Experiment, path: Path) -> None:
         curves, ("synthetic", "multi-task"), ("fine-tuning", "multi-task"), strict=True
     ):
         names = {0: "supervised"} | {n: f"{recipe}-{n}" for n in sorted(args.sweep_unlabelled)}
-        names[args.num_unlabelled] = recipe
+        names[sum(1 for _ in read_documents(experiment.data["unlabelled"]))] = recipe
         f1 = [experiment.scores(name, home)["present_f1@10"].score for name in names.values()]
         amounts.plot(list(names), f1, marker="o", label=recipe)
         for size, name in names.items():
@@ -261,7 +274,8 @@ def main() -> None:
     experiment.run()
     if not args.only:
         (args.output_dir / "tables.md").write_text(text := tables(experiment), encoding="utf-8")
-        plot(experiment, args.output_dir / "unlabelled.png")
+        if args.sweep_unlabelled:
+            plot(experiment, args.output_dir / "unlabelled.png")
         print(text)
 
 

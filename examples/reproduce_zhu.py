@@ -8,18 +8,21 @@ Flags that it does not know go to `keyphrase-hf train`.
 
 import argparse
 import json
+from itertools import starmap
 from pathlib import Path
 
-from experiment import Statistics, keyphrase_hf, statistics, table, write_lines
+from experiment import Statistics, keyphrase_hf, statistics, table, validations, write_lines
 
 from keyphrase_hf import load, read_documents
 from keyphrase_hf.corpora.topics import is_about
 from keyphrase_hf.evaluation.significance import compare_systems
-from keyphrase_hf.extras import require
 from keyphrase_hf.models.batching import chunks
 from keyphrase_hf.models.matching import TextIndex, match_key
 from keyphrase_hf.models.token_ids import NEIGHBOUR, SEGMENT
 from keyphrase_hf.models.words import split_words
+from keyphrase_hf.replacing import replacing
+from keyphrase_hf.training.presets import PRESETS
+from keyphrase_hf.training.word_vectors import fit_word2vec
 
 # Each mode's flags, and the paper's F1 without and with the web.
 MODES = {
@@ -31,14 +34,19 @@ MODES = {
 }
 WEBS = {
     "": "",
-    "+web": "--semantic-web cooccurrence",
-    "+word2vec-web": "--semantic-web word2vec",
-    "+gold-web": "--semantic-web cooccurrence --web-lookup gold",
+    "web": "--semantic-web cooccurrence",
+    "word2vec-web": "--semantic-web word2vec",
+    "association-web": "--semantic-web association",
+    "gold-web": "--semantic-web cooccurrence --web-lookup gold",
 }
-# So few steps need a higher rate than the preset's, and a decay. A shorter source buys steps.
-CPU_SIZED = """--max-steps 2800 --eval-steps 2800 --per-device-train-batch-size 16
-    --learning-rate 5e-3 --lr-scheduler-type linear --warmup-steps 50
-    --set output_vocab_size=4096 model_max_length=201 word_marks=true beam_ranking=true"""
+MODELS = [f"{mode}+{web}".removesuffix("+") for mode in MODES for web in WEBS]
+BEST = "mixture-0.7"  # in the paper
+DECIDING = ["generate", "copy", BEST, *(f"{BEST}+{web}" for web in list(WEBS)[1:4])]
+# A higher rate than the preset's needs fewer epochs. It is halved after each that gains nothing.
+CPU_SIZED = """--learning-rate 4e-3 --lr-scheduler-type reduce_lr_on_plateau
+    --lr-scheduler-kwargs {"mode":"max","factor":0.5,"patience":0} --patience 2
+    --set output_vocab_size=4096 model_max_length=201"""
+WORD2VEC_EPOCHS = 10
 
 
 def parse() -> argparse.Namespace:
@@ -51,10 +59,12 @@ def parse() -> argparse.Namespace:
     add("--output-dir", type=Path, default=Path("runs/zhu"))
     add("--seed", type=int, default=1)
     add("--full-scale", action="store_true", help="the paper's 40 epochs, with the preset as it is")
-    add("--only", nargs="+", choices=MODES, help="run just these modes, to share the work out")
+    models = {"nargs": "+", "choices": MODELS, "metavar": "MODE[+WEB]"}
+    add("--also", **models, default=[], help=f"of {', '.join(MODES)}; {', '.join(list(WEBS)[1:])}")
+    add("--only", **models, help="run just these, to share the work out")
     add = parser.add_mutually_exclusive_group(required=True).add_argument
     add("--word-vectors", type=Path, metavar="FILE", help="of 100 dimensions, such as GloVe's")
-    add("--unlabelled", type=Path, metavar="FILE", help="documents to train word vectors on")
+    add("--unlabelled", type=Path, metavar="FILE", help="with --train, the text for word vectors")
     args, args.train_flags = parser.parse_known_args()
     return args
 
@@ -68,30 +78,31 @@ class Experiment:
 
     def train_word_vectors(self) -> Path:
         if not (path := self.folder / "vectors.txt").exists():
-            documents = read_documents(self.args.unlabelled)
-            texts = [split_words(f"{d['title']} {d['abstract']}") for d in documents]
-            word2vec = require("gensim.models", "word2vec").Word2Vec(
-                texts, vector_size=100, workers=1, seed=self.args.seed
-            )
-            word2vec.wv.unit_normalize_all()  # the length of the model's own random vectors
+            documents = read_documents([self.args.train, self.args.unlabelled])
+            texts = (split_words(f"{d['title']} {d['abstract']}") for d in documents)
+            size = PRESETS["zhu"].config["embedding_size"]
+            words, vectors = fit_word2vec(texts, size, WORD2VEC_EPOCHS, self.args.seed, min_count=3)
             self.folder.mkdir(parents=True, exist_ok=True)
-            word2vec.wv.save_word2vec_format(str(partial := path.with_suffix(".partial")))
-            partial.replace(path)
+            with replacing(path) as file:
+                for word, vector in zip(words, vectors.tolist(), strict=True):
+                    file.write(f"{word} {' '.join(f'{x:.4f}' for x in vector)}\n".encode())
         return path
 
-    def run(self, mode: str, web: str = "") -> None:
-        args, folder = self.args, self.folder / f"{mode}{web}"
+    def run(self, name: str) -> None:
+        args, folder, (mode, _, web) = self.args, self.folder / name, name.partition("+")
         keyphrase_hf(
             *("train", "--preset", "zhu", "--train", args.train, "--validation", args.validation),
             *("--word-vectors", self.vectors, "--output-dir", folder, "--seed", args.seed),
-            *f"--patience 0 --disable-tqdm true {MODES[mode][0]} {WEBS[web]}".split(),
-            *([] if args.full_scale else CPU_SIZED.split()),
+            *f"--disable-tqdm true {MODES[mode][0]} {WEBS[web]}".split(),
+            *("--patience 0" if args.full_scale else CPU_SIZED).split(),
             *args.train_flags,
         )
         for split in ("validation", "test"):
             if not (path := self.predictions(folder.name, split)).exists():
                 found = load(folder).best_sequences(read_documents(getattr(args, split)))
                 write_lines(({"keyphrases": phrases} for phrases in found), path)
+        if web == "gold-web":
+            self.run_with_leak(name)
 
     def run_with_leak(self, name: str) -> None:
         """A control, on validation: a document gets the neighbours of its own keyphrases."""
@@ -115,6 +126,12 @@ class Experiment:
     def scores(self, name: str, split: str = "test", cancer: bool = False) -> Statistics:
         gold, keep = getattr(self.args, split), self.cancer if cancer else None
         return statistics(gold, self.predictions(name, split), "zhu", keep)
+
+    def epochs(self, name: str) -> str:
+        """The one that was kept, of those that ran."""
+        logs = validations(self.folder / name, "supervised")
+        best = max(logs, key=lambda log: log["eval_exact_f1"])
+        return f"{best['epoch']:.0f} of {logs[-1]['epoch']:.0f}"
 
     def absent(self, lists: list[list[str]]) -> tuple[int, int]:
         """Of these phrases for the test documents: those not in the text, and the right ones."""
@@ -141,62 +158,72 @@ class Experiment:
         return offered
 
 
-def tables(experiment: Experiment, best: str) -> str:
-    def row(name: str, paper: float | None = None) -> list[str]:
+def tables(experiment: Experiment, names: list[str]) -> str:
+    def row(name: str) -> list[str]:
         parts = (experiment.scores(name), experiment.scores(name, cancer=True))
         cells = (
             " / ".join(f"{100 * part[m].score:.1f}" for m in ("precision", "recall", "f1"))
             for part in parts
         )
+        mode, _, web = name.partition("+")
+        paper = {"": MODES[mode][1], "web": MODES[mode][2]}.get(web, "")
         with experiment.predictions(name, "test").open(encoding="utf-8") as lines:
             given, right = experiment.absent([json.loads(line)["keyphrases"] for line in lines])
-        return [name, *cells, f"{paper:.2f}" if paper else "", f"{right:,} of {given:,}"]
+        return [name, *cells, str(paper), f"{right:,} of {given:,}", experiment.epochs(name)]
 
-    def claim(better: str, worse: str, margin: float = 0) -> list[str]:
+    def claim(better: str, worse: str) -> list[str]:
         gain = compare_systems(experiment.scores(better), experiment.scores(worse))["f1"]
         low, high = (100 * end for end in gain["interval"])
-        verdict = "not held" if high < margin else "held" if low > 0 else "undecided"
-        text = f"{better} beats {worse}" + (f" by {margin}" if margin else "")
-        return [text, f"{100 * gain['difference']:+.1f}", f"{low:+.1f} to {high:+.1f}", verdict]
+        difference = f"{100 * gain['difference']:+.1f}"
+        return [f"{better} beats {worse}", difference, f"{low:+.1f} to {high:+.1f}"]
 
-    rows = [row(mode, paper) for mode, (_, paper, _) in MODES.items()]
-    rows += [row(f"{mode}+web", paper) for mode, (_, _, paper) in MODES.items()]
-    rows += [row(f"{best}{web}") for web in ("+word2vec-web", "+gold-web")]
-    claims = [claim("mixture-0.7", mode) for mode in MODES if mode != "mixture-0.7"]
-    claims += [claim(f"{mode}+web", mode, margin=2) for mode in MODES]
-    claims += [claim(f"{best}+web", f"{best}+word2vec-web")]
+    def offers(name: str) -> list[str]:
+        offered, right = experiment.absent(experiment.offered_by_web(name))
+        return [name, f"{offered:,}", f"{right:,}"]
+
+    def leak(name: str) -> list[str]:
+        both = (experiment.scores(f"{name}{how}", "validation") for how in ("", "+leak"))
+        return [name, *(f"{100 * scores['f1'].score:.1f}" for scores in both)]
+
+    with_web = [name for name in names if "+" in name]
+    pairs = [(BEST, name) for name in names if name != BEST and name not in with_web]
+    pairs += [(name, mode) for name in with_web if (mode := name.partition("+")[0]) in names]
     wanted, _ = experiment.absent([document["keyphrases"] for document in experiment.test])
-    offered, right = experiment.absent(experiment.offered_by_web(f"{best}+web"))
-    fair, leaked = (
-        100 * experiment.scores(f"{best}+gold-web{leak}", "validation")["f1"].score
-        for leak in ("", "+leak")
-    )
-    header = ["model", "test", "cancer", "paper's F1", "absent phrases right"]
     return "\n".join(
         [
-            table("Exact P / R / F1, in percent", header, rows),
-            f"Of {wanted:,} absent keyphrases, {right:,} are among the web's {offered:,} absent "
-            "neighbours.\n",
-            f"On validation, {best}+gold-web has an F1 of {fair:.1f}, and of {leaked:.1f} when it "
-            "gets the neighbours of each document's own keyphrases.\n",
-            table("Claims, in points of F1", ["claim", "difference", "95% interval", ""], claims),
+            table(
+                "Exact P / R / F1, in percent",
+                ["model", "test", "cancer", "paper's F1", "absent phrases right", "epoch kept"],
+                map(row, names),
+            ),
+            table(
+                "Claims, in points of F1",
+                ["claim", "difference", "95% interval"],
+                starmap(claim, pairs),
+            ),
+            table(
+                f"What the webs offer of the {wanted:,} absent keyphrases",
+                ["model", "absent hints", "right"],
+                map(offers, with_web),
+            ),
+            table(
+                "F1 on validation, by what a document is looked up by",
+                ["model", "its text", "its own keyphrases"],
+                (leak(name) for name in names if name.endswith("+gold-web")),
+            ),
         ]
     )
 
 
 def main() -> None:
     experiment = Experiment(args := parse())
-    for web in ("", "+web"):
-        for mode in args.only or MODES:
-            experiment.run(mode, web)
-    if args.only:
-        return
-    best = max(MODES, key=lambda mode: experiment.scores(f"{mode}+web", "validation")["f1"].score)
-    for web in ("+word2vec-web", "+gold-web"):
-        experiment.run(best, web)
-    experiment.run_with_leak(f"{best}+gold-web")
-    (args.output_dir / "tables.md").write_text(text := tables(experiment, best), encoding="utf-8")
-    print(text)
+    names = list(dict.fromkeys([*DECIDING, *args.also]))
+    for name in args.only or names:
+        experiment.run(name)
+    if not args.only:
+        text = tables(experiment, names)
+        (args.output_dir / "tables.md").write_text(text, encoding="utf-8")
+        print(text)
 
 
 if __name__ == "__main__":

@@ -3,10 +3,10 @@
 import gzip
 import logging
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
@@ -21,41 +21,47 @@ from keyphrase_hf.models.words import split_words
 SPREAD = 0.25  # of a trained vector's values: wide, so that a few updates do not erase it
 _LONGEST_TEXT = 10_000  # gensim ignores the rest
 
+Word = TypeVar("Word")
+
 logger = logging.getLogger(__name__)
 
 
 def train_word_vectors(
     documents: Sequence[Document], model: Any, tokenizer: Any, epochs: int, seed: int
 ) -> None:
-    """CBOW on the documents' text. Words that occur only in keyphrases stay as they are."""
-    word2vec = require("gensim.models", "word2vec").Word2Vec
+    """Words that occur only in keyphrases stay as they are."""
     weight = model.get_input_embeddings().weight
     ids = {word: i for word, i in tokenizer.get_vocab().items() if i >= NUM_CONTROL}
-    texts = [
-        text
-        for d in documents
-        for text in chunks(
-            filter(None, map(ids.get, split_words(f"{d['title']} {d['abstract']}"))), _LONGEST_TEXT
-        )
-    ]
-    if len({i for text in texts for i in text}) < 2:
+    texts = (
+        filter(None, map(ids.get, split_words(f"{d['title']} {d['abstract']}"))) for d in documents
+    )
+    words, vectors = fit_word2vec(texts, weight.size(1), epochs, seed)
+    with torch.no_grad():
+        weight[words] = vectors.to(weight)
+
+
+def fit_word2vec(
+    texts: Iterable[Iterable[Word]], size: int, epochs: int, seed: int, min_count: int = 1
+) -> tuple[list[Word], torch.Tensor]:
+    """CBOW. The vectors are centred, and of one length."""
+    word2vec = require("gensim.models", "word2vec").Word2Vec
+    parts = [part for text in texts for part in chunks(text, _LONGEST_TEXT)]
+    if len({word for part in parts for word in part}) < 2:
         raise ValueError("word2vec needs two or more words that occur in several documents.")
-    random.Random(seed).shuffle(texts)  # or the last file would decide
-    logger.info(f"Training word2vec on {sum(map(len, texts)):,} words.")
+    random.Random(seed).shuffle(parts)  # or the last file would decide
+    logger.info(f"Training word2vec on {sum(map(len, parts)):,} words.")
     vectors = word2vec(
-        texts,
-        vector_size=weight.size(1),
+        parts,
+        vector_size=size,
         epochs=epochs,
         alpha=0.05,
         sample=1e-4,
-        min_count=1,
+        min_count=min_count,
         workers=1,  # repeatable
         seed=seed,
     ).wv
     centred = torch.from_numpy(vectors.vectors - vectors.vectors.mean(0))
-    with torch.no_grad():
-        scaled = F.normalize(centred) * SPREAD * weight.size(1) ** 0.5
-        weight[vectors.index_to_key] = scaled.to(weight)
+    return vectors.index_to_key, F.normalize(centred) * SPREAD * size**0.5
 
 
 def load_word_vectors(path: str | PathLike[str], model: Any, tokenizer: Any) -> float:

@@ -87,17 +87,17 @@ def test_ye_wang(script, tmp_path, monkeypatch):
 
 def test_zhu(script, tmp_path):
     flags = f"{SMALL} --set encoder_size=8 hidden_size=8 num_beams=2 max_length=6"
-    script("reproduce_zhu.py", f"{flags} --only copy")
+    script("reproduce_zhu.py", f"{flags} --only copy copy+web")
     assert {path.name for path in tmp_path.glob("out/predictions/*")} == {"copy", "copy+web"}
     # Two steps teach nothing. So one model is given the first of each document's three labels.
     gold, f1 = toys.corpus(8, 2), {}
     planted = [{"id": d["id"], "keyphrases": d["keyphrases"][:1]} for d in gold]
     toys.write(tmp_path / "out" / "predictions" / "copy+web" / "test.jsonl", planted)
-    script("reproduce_zhu.py", flags)
+    script("reproduce_zhu.py", f"{flags} --also copy+web copy+gold-web")
     tables = (tmp_path / "out" / "tables.md").read_text(encoding="utf-8")
     rows = [line[2:-2].split(" | ") for line in tables.splitlines() if line.startswith("| ")]
-    scored = {row[0]: row[1] for row in rows if len(row) == 5 and row[0] not in ("model", "---")}
-    assert len(scored) == 12 and any(name.endswith("+gold-web") for name in scored)
+    scored = {row[0]: row[1] for row in rows if len(row) == 6 and row[0] not in ("model", "---")}
+    assert len(scored) == 8 and "mixture-0.7+association-web" in scored
     assert scored["copy+web"] == "100.0 / 33.3 / 50.0"
     for name, cell in scored.items():
         lines = (tmp_path / "out" / "predictions" / name / "test.jsonl").read_bytes().splitlines()
@@ -106,7 +106,7 @@ def test_zhu(script, tmp_path):
         assert cell == " / ".join(f"{100 * scores[m]:.1f}" for m in ("precision", "recall", "f1"))
         f1[name] = 100 * scores["f1"]
     claims = [row for row in rows if " beats " in row[0]]
-    assert len(claims) == 10 and "own keyphrases" in tables
+    assert len(claims) == 7 and "own keyphrases" in tables
     for claim, difference, *_ in claims:
         better, _, worse = claim.split()[:3]
         assert float(difference) == pytest.approx(f1[better] - f1[worse], abs=0.051)
