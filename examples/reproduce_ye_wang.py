@@ -22,18 +22,18 @@ from keyphrase_hf.extras import require
 
 EXTRACTORS = ("tfidf", "textrank", "singlerank", "expandrank", "maui", "kea")
 RECIPES = ("synthetic", "self-learning", "multi-task")
-# The paper's network at a size for a CPU, with an optimiser that needs fewer steps. The rate is
-# halved after each epoch that takes less than a hundredth off the validation loss.
+# The paper's network at a size for a CPU, with an optimiser that needs fewer steps.
 CPU_SIZED = """--set embedding_size=96 encoder_size=96 hidden_size=192 vocab_size=20000
     output_vocab_size=4096 tie_output=true dropout=0.2 --optim adamw_torch_fused
-    --learning-rate 3e-3 --lr-scheduler-type reduce_lr_on_plateau
-    --lr-scheduler-kwargs {"factor":0.5,"patience":0,"threshold":0.01}
-    --generation-num-beams 10 --patience 2 --disable-tqdm true"""
+    --learning-rate 3e-3 --generation-num-beams 10 --patience 2 --disable-tqdm true"""
+# The rate is halved after each epoch that takes less than a hundredth off the validation loss.
+TO_CONVERGENCE = """--num-train-epochs 12 --lr-scheduler-type reduce_lr_on_plateau
+    --lr-scheduler-kwargs {"factor":0.5,"patience":0,"threshold":0.01}"""
 CPU_EPOCHS = {
-    "supervised": "--num-train-epochs 12",
-    "synthetic": "--num-train-epochs 12 --pre-training-epochs 2",
-    "self-learning": "--num-train-epochs 12 --pre-training-epochs 2",
-    "multi-task": "--num-train-epochs 3",
+    "supervised": TO_CONVERGENCE,
+    "synthetic": f"{TO_CONVERGENCE} --pre-training-epochs 2",
+    "self-learning": f"{TO_CONVERGENCE} --pre-training-epochs 2",
+    "multi-task": "--num-train-epochs 2 --lr-scheduler-type linear",  # too few rounds to halve by
 }
 
 
