@@ -8,7 +8,6 @@ Flags that it does not know go to `keyphrase-hf train`.
 
 import argparse
 import json
-from itertools import starmap
 from pathlib import Path
 
 from experiment import Statistics, keyphrase_hf, statistics, table, validations, write_lines
@@ -60,7 +59,8 @@ def parse() -> argparse.Namespace:
     add("--seed", type=int, default=1)
     add("--full-scale", action="store_true", help="the paper's 40 epochs, with the preset as it is")
     models = {"nargs": "+", "choices": MODELS, "metavar": "MODE[+WEB]"}
-    add("--also", **models, default=[], help=f"of {', '.join(MODES)}; {', '.join(list(WEBS)[1:])}")
+    parts = f"of {', '.join(MODES)}; {', '.join(list(WEBS)[1:])}"
+    add("--rows", **models, default=DECIDING, help=f"{parts}\ndefault: {' '.join(DECIDING)}")
     add("--only", **models, help="run just these, to share the work out")
     add = parser.add_mutually_exclusive_group(required=True).add_argument
     add("--word-vectors", type=Path, metavar="FILE", help="of 100 dimensions, such as GloVe's")
@@ -187,7 +187,7 @@ def tables(experiment: Experiment, names: list[str]) -> str:
 
     with_web = [name for name in names if "+" in name]
     pairs = [(BEST, name) for name in names if name != BEST and name not in with_web]
-    pairs += [(name, mode) for name in with_web if (mode := name.partition("+")[0]) in names]
+    pairs += [(name, name.partition("+")[0]) for name in with_web]
     wanted, _ = experiment.absent([document["keyphrases"] for document in experiment.test])
     return "\n".join(
         [
@@ -199,7 +199,7 @@ def tables(experiment: Experiment, names: list[str]) -> str:
             table(
                 "Claims, in points of F1",
                 ["claim", "difference", "95% interval"],
-                starmap(claim, pairs),
+                (claim(*pair) for pair in pairs if set(pair) <= set(names)),
             ),
             table(
                 f"What the webs offer of the {wanted:,} absent keyphrases",
@@ -217,7 +217,7 @@ def tables(experiment: Experiment, names: list[str]) -> str:
 
 def main() -> None:
     experiment = Experiment(args := parse())
-    names = list(dict.fromkeys([*DECIDING, *args.also]))
+    names = list(dict.fromkeys(args.rows))
     for name in args.only or names:
         experiment.run(name)
     if not args.only:

@@ -93,8 +93,10 @@ def test_zhu(script, tmp_path):
     gold, f1 = toys.corpus(8, 2), {}
     planted = [{"id": d["id"], "keyphrases": d["keyphrases"][:1]} for d in gold]
     toys.write(tmp_path / "out" / "predictions" / "copy+web" / "test.jsonl", planted)
-    script("reproduce_zhu.py", f"{flags} --also copy+web copy+gold-web")
-    tables = (tmp_path / "out" / "tables.md").read_text(encoding="utf-8")
+    script("reproduce_zhu.py", f"{flags} --rows copy copy+web copy+gold-web")
+    chosen = (tmp_path / "out" / "tables.md").read_text(encoding="utf-8")
+    script("reproduce_zhu.py", flags)
+    tables = chosen + (tmp_path / "out" / "tables.md").read_text(encoding="utf-8")
     rows = [line[2:-2].split(" | ") for line in tables.splitlines() if line.startswith("| ")]
     scored = {row[0]: row[1] for row in rows if len(row) == 6 and row[0] not in ("model", "---")}
     assert len(scored) == 8 and "mixture-0.7+association-web" in scored
