@@ -4,6 +4,7 @@ Linux only. With --yake, YAKE takes turns with it, installed in .venv-yake.
 """
 
 import argparse
+import compileall
 import json
 import subprocess
 import sys
@@ -16,7 +17,7 @@ from tempfile import TemporaryDirectory
 
 from environments import peer_python
 
-from keyphrase_hf import read_documents
+import keyphrase_hf
 
 
 def peak_memory(pid: int) -> dict[int, int]:
@@ -54,6 +55,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--yake", action="store_true")
     args = parser.parse_args()
+    compileall.compile_dir(keyphrase_hf.__path__[0], quiet=1)  # as pip does, unless it is editable
     commands: dict[str, list[object]] = {"ours": [sys.executable, "-m", "keyphrase_hf", "generate"]}
     if args.yake:
         script = Path(__file__).with_name("yake_command.py")
@@ -63,7 +65,7 @@ def main() -> None:
         with TemporaryDirectory() as folder:
             source, output = Path(folder, "in.jsonl"), Path(folder, "out.jsonl")
             with source.open("w", encoding="utf-8") as lines:
-                for row in islice(cycle(read_documents(args.files)), size):
+                for row in islice(cycle(keyphrase_hf.read_documents(args.files)), size):
                     print(
                         json.dumps({part: row[part] for part in ("title", "abstract")}), file=lines
                     )
