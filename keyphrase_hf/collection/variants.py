@@ -37,6 +37,7 @@ class Variants:
             for word in split(without_accents(" ".join([*phrases, *defined.values()]).lower())):
                 if language == ENGLISH or word not in self._languages:
                     self._languages[word] = language
+        self._accented = {p.lower() for phrases in lists for p in phrases if not p.isascii()}
         self._keys: dict[str, str] = {}
         self._words: dict[str, str] = {}
 
@@ -87,8 +88,12 @@ class Variants:
                 return word
             if _PLURAL_ACRONYM.fullmatch(word) and word[:-1].isupper():
                 return self._new_key([word[:-1]])
-            if (lower := word.lower()) in NOT_PLURALS or _ACCENT_MATTERS.fullmatch(lower):
+            if (lower := word.lower()) in NOT_PLURALS:
                 return american(lower)
+            one = lower[: len(self._word(word))]  # the singular, with its accents
+            is_word = "ñ" in one or one == lower or one in self._accented  # unlike estré(s)
+            if is_word and _ACCENT_MATTERS.fullmatch(one):
+                return f"{self._word(word)}~"
         return _join(list(map(self._word, words)))
 
     def _word(self, word: str) -> str:
