@@ -46,6 +46,7 @@ CPU_SIZED = """--learning-rate 4e-3 --lr-scheduler-type reduce_lr_on_plateau
     --lr-scheduler-kwargs {"mode":"max","factor":0.5,"patience":0} --patience 2
     --set output_vocab_size=4096 model_max_length=201"""
 WORD2VEC_EPOCHS = 10
+BANS = ("", "+bans")  # a control: the same model, but its beam may not repeat a phrase
 
 
 def parse() -> argparse.Namespace:
@@ -97,12 +98,18 @@ class Experiment:
             *("--patience 0" if args.full_scale else CPU_SIZED).split(),
             *args.train_flags,
         )
-        for split in ("validation", "test"):
-            if not (path := self.predictions(folder.name, split)).exists():
-                found = load(folder).best_sequences(read_documents(getattr(args, split)))
-                write_lines(({"keyphrases": phrases} for phrases in found), path)
+        for bans in BANS:
+            self.predict(name, "test", bans)
         if web == "gold-web":
+            self.predict(name, "validation")
             self.run_with_leak(name)
+
+    def predict(self, name: str, split: str, bans: str = "") -> None:
+        if not (path := self.predictions(name + bans, split)).exists():
+            pipe = load(self.folder / name)
+            pipe.model.generation_config.beam_ranking = bool(bans)
+            found = pipe.best_sequences(read_documents(getattr(self.args, split)))
+            write_lines(({"keyphrases": phrases} for phrases in found), path)
 
     def run_with_leak(self, name: str) -> None:
         """A control, on validation: a document gets the neighbours of its own keyphrases."""
@@ -169,13 +176,17 @@ def tables(experiment: Experiment, names: list[str]) -> str:
         paper = {"": MODES[mode][1], "web": MODES[mode][2]}.get(web, "")
         with experiment.predictions(name, "test").open(encoding="utf-8") as lines:
             given, right = experiment.absent([json.loads(line)["keyphrases"] for line in lines])
-        return [name, *cells, str(paper), f"{right:,} of {given:,}", experiment.epochs(name)]
+        banned = f"{100 * experiment.scores(f'{name}+bans')['f1'].score:.1f}"
+        absent = f"{right:,} of {given:,}"
+        return [name, *cells, banned, str(paper), absent, experiment.epochs(name)]
+
+    def gain(better: str, worse: str) -> str:
+        f1 = compare_systems(experiment.scores(better), experiment.scores(worse))["f1"]
+        low, high = (100 * end for end in f1["interval"])
+        return f"{100 * f1['difference']:+.1f} ({low:+.1f} to {high:+.1f})"
 
     def claim(better: str, worse: str) -> list[str]:
-        gain = compare_systems(experiment.scores(better), experiment.scores(worse))["f1"]
-        low, high = (100 * end for end in gain["interval"])
-        difference = f"{100 * gain['difference']:+.1f}"
-        return [f"{better} beats {worse}", difference, f"{low:+.1f} to {high:+.1f}"]
+        return [f"{better} beats {worse}", *(gain(better + bans, worse + bans) for bans in BANS)]
 
     def offers(name: str) -> list[str]:
         offered, right = experiment.absent(experiment.offered_by_web(name))
@@ -193,12 +204,12 @@ def tables(experiment: Experiment, names: list[str]) -> str:
         [
             table(
                 "Exact P / R / F1, in percent",
-                ["model", "test", "cancer", "paper's F1", "absent phrases right", "epoch kept"],
+                ["model", "test", "cancer", "F1, bans", "paper's F1", "absent right", "epoch kept"],
                 map(row, names),
             ),
             table(
-                "Claims, in points of F1",
-                ["claim", "difference", "95% interval"],
+                "Claims, in points of F1, with 95% intervals",
+                ["claim", "difference", "with bans"],
                 (claim(*pair) for pair in pairs if set(pair) <= set(names)),
             ),
             table(

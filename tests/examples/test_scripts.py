@@ -88,7 +88,8 @@ def test_ye_wang(script, tmp_path, monkeypatch):
 def test_zhu(script, tmp_path):
     flags = f"{SMALL} --set encoder_size=8 hidden_size=8 num_beams=2 max_length=6"
     script("reproduce_zhu.py", f"{flags} --only copy copy+web")
-    assert {path.name for path in tmp_path.glob("out/predictions/*")} == {"copy", "copy+web"}
+    predicted = {path.name for path in tmp_path.glob("out/predictions/*")}
+    assert predicted == {"copy", "copy+bans", "copy+web", "copy+web+bans"}
     # Two steps teach nothing. So one model is given the first of each document's three labels.
     gold, f1 = toys.corpus(8, 2), {}
     planted = [{"id": d["id"], "keyphrases": d["keyphrases"][:1]} for d in gold]
@@ -98,7 +99,7 @@ def test_zhu(script, tmp_path):
     script("reproduce_zhu.py", flags)
     tables = chosen + (tmp_path / "out" / "tables.md").read_text(encoding="utf-8")
     rows = [line[2:-2].split(" | ") for line in tables.splitlines() if line.startswith("| ")]
-    scored = {row[0]: row[1] for row in rows if len(row) == 6 and row[0] not in ("model", "---")}
+    scored = {row[0]: row[1] for row in rows if len(row) == 7 and row[0] not in ("model", "---")}
     assert len(scored) == 8 and "mixture-0.7+association-web" in scored
     assert scored["copy+web"] == "100.0 / 33.3 / 50.0"
     for name, cell in scored.items():
@@ -111,7 +112,7 @@ def test_zhu(script, tmp_path):
     assert len(claims) == 7 and "own keyphrases" in tables
     for claim, difference, *_ in claims:
         better, _, worse = claim.split()[:3]
-        assert float(difference) == pytest.approx(f1[better] - f1[worse], abs=0.051)
+        assert float(difference.split()[0]) == pytest.approx(f1[better] - f1[worse], abs=0.051)
 
 
 def test_the_bundled_models_recipe(tmp_path, monkeypatch):
