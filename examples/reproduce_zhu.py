@@ -107,7 +107,7 @@ class Experiment:
     def predict(self, name: str, split: str, bans: str = "") -> None:
         if not (path := self.predictions(name + bans, split)).exists():
             pipe = load(self.folder / name)
-            pipe.model.generation_config.beam_ranking = bool(bans)
+            pipe.model.generation_config.beam_ranking |= bool(bans)
             found = pipe.best_sequences(read_documents(getattr(self.args, split)))
             write_lines(({"keyphrases": phrases} for phrases in found), path)
 
