@@ -16,7 +16,7 @@ from pathlib import Path
 from experiment import Statistics, keyphrase_hf, statistics, table, validations, write_lines
 
 from keyphrase_hf import load, read_documents
-from keyphrase_hf.evaluation.significance import compare_systems
+from keyphrase_hf.evaluation.significance import Comparison, compare_systems
 from keyphrase_hf.extractors import build_extractor, extractor_class
 from keyphrase_hf.extras import require
 
@@ -187,9 +187,14 @@ class Experiment:
         return [log["step"] for log in logs], [math.exp(log["eval_loss"]) for log in logs]
 
 
+def with_interval(comparison: Comparison) -> str:
+    low, high = comparison["interval"]
+    return f"{comparison['difference']:+.3f} ({low:+.3f} to {high:+.3f})"
+
+
 def tables(experiment: Experiment) -> str:
     tests, home = list(experiment.tests), experiment.home
-    models = ("supervised", *RECIPES)
+    models, present = ("supervised", *RECIPES), ("present_f1@5", "present_f1@10")
     scores = {(n, t): experiment.scores(n, t) for n in (*EXTRACTORS, *models) for t in tests}
     gains = {
         (n, t): compare_systems(scores[n, t], scores["supervised", t])
@@ -205,19 +210,14 @@ def tables(experiment: Experiment) -> str:
             marked.append(f"{scores[name, test][metric].score:.3f}{star}")
         return " / ".join(marked)
 
-    def gain_row(name: str) -> list[str]:
-        gain = gains[name, home]["present_f1@10"]
-        low, high = gain["interval"]
-        return [
-            name,
-            f"{gain['difference']:+.3f}",
-            f"{low:+.3f} to {high:+.3f}",
-            f"{gain['p']:.4f}",
-        ]
+    def claim(name: str, baseline: str) -> list[str]:
+        compared = compare_systems(scores[name, home], scores[baseline, home])
+        at_5, at_10 = (compared[metric] for metric in present)
+        return [name, baseline, with_interval(at_5), with_interval(at_10), f"{at_10['p']:.4f}"]
 
+    claims = [(name, "supervised") for name in RECIPES] + [(name, "maui") for name in models]
     swept = [system.name for system in experiment.sweeps]
     swept += [f"{name}-r{r}" for name in (*models, *swept) for r in experiment.args.sweep_r]
-    present = ("present_f1@5", "present_f1@10")
     return "\n".join(
         [
             table(
@@ -231,9 +231,17 @@ def tables(experiment: Experiment) -> str:
                 ([n, *(cell(n, t, "absent_r@10") for t in tests)] for n in models),
             ),
             table(
-                f"Gain in present F1@10 on {home}",
-                ["recipe", "gain", "95% interval", "p"],
-                map(gain_row, RECIPES),
+                f"Differences on {home}, with 95% intervals",
+                ["system", "against", "present F1@5", "present F1@10", "p of F1@10"],
+                (claim(*pair) for pair in claims),
+            ),
+            table(
+                "Gain in present F1@10 over supervised, with 95% intervals",
+                ["test set", *RECIPES],
+                (
+                    [t, *(with_interval(gains[n, t]["present_f1@10"]) for n in RECIPES)]
+                    for t in tests
+                ),
             ),
             table(
                 f"Sweeps on {home}",

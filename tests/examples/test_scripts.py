@@ -83,6 +83,16 @@ def test_ye_wang(script, tmp_path, monkeypatch):
     monkeypatch.setattr(KeyphraseTrainer, "train", None)  # it resumes, and has nothing to train
     script("reproduce_ye_wang.py", flags)
     assert (tmp_path / "out" / "tables.md").read_text(encoding="utf-8") == tables
+    # A system that gives both present labels, against two that give nothing. F1@k divides by k.
+    for name, n in {"self-learning": 2, "supervised": 0, "maui": 0}.items():
+        planted = [{"keyphrases": d["keyphrases"][:n]} for d in toys.corpus(8, 2)]
+        toys.write(tmp_path / "out" / "predictions" / name / "test.jsonl", planted)
+    script("reproduce_ye_wang.py", flags)
+    tables = (tmp_path / "out" / "tables.md").read_text(encoding="utf-8")
+    at_5, at_10 = "+0.571 (+0.571 to +0.571)", "+0.333 (+0.333 to +0.333)"
+    for baseline in ("supervised", "maui"):
+        assert f"| self-learning | {baseline} | {at_5} | {at_10} | 0.0001 |" in tables
+    assert "| supervised | maui | +0.000 (+0.000 to +0.000) |" in tables
 
 
 def test_zhu(script, tmp_path):
