@@ -8,10 +8,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO
 
+from keyphrase_hf.documents.citation import Citation, citation_of
 from keyphrase_hf.documents.record import Original, Record
 from keyphrase_hf.models.document import Keyphrase
 
-from .citation import Citation, citation_of, new_keywords
+from .keywords import new_keywords
 from .writer import Write
 
 _KINDS = {  # the entry type, and its field for the venue

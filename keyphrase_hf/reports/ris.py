@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO
 
+from keyphrase_hf.documents.citation import citation_of
 from keyphrase_hf.documents.record import Record
 from keyphrase_hf.models.document import Keyphrase
 
-from .citation import citation_of, new_keywords
+from .keywords import new_keywords
 from .writer import Write
 
 _TAGS = {

@@ -9,11 +9,11 @@ from urllib.parse import unquote
 
 from rapidfuzz import fuzz
 
+from keyphrase_hf.collection.spelling import without_accents
 from keyphrase_hf.documents.columns import fold
 from keyphrase_hf.documents.identifiers import find_doi
 from keyphrase_hf.documents.record import Record
 
-from .spelling import without_accents
 from .titles import Title
 
 _PMID_COLUMNS = {"pmid", "pubmedid", "pubmed", "pm", "medlinepmid"}

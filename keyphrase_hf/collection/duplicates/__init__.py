@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from keyphrase_hf.collection.spool import open_spool
 from keyphrase_hf.documents.record import Record
 
 from .identity import Identity
-from .spool import open_spool
 
 MERGE_COLUMNS = ("id", "title", "year", "doi", "file", "same", "kept_id", "kept_title", "kept_file")
 _NEIGHBOURS = 6  # how many records after it, in each order, a record is compared with

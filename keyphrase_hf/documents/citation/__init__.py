@@ -1,4 +1,4 @@
-"""What RIS and BibTeX output share: a record's bibliographic details, and its new keywords."""
+"""A record's bibliographic details, whatever its format calls them."""
 
 import re
 from dataclasses import dataclass
@@ -7,9 +7,10 @@ from typing import Any
 from keyphrase_hf.documents.cleaning import clean_text, one_line
 from keyphrase_hf.documents.columns import fold
 from keyphrase_hf.documents.manuscripts.outline import OWN_ABSTRACT
-from keyphrase_hf.documents.record import Original, Record
-from keyphrase_hf.models.document import Keyphrase
-from keyphrase_hf.models.matching import stem
+from keyphrase_hf.documents.record import Original as Original
+from keyphrase_hf.documents.record import Record
+from keyphrase_hf.models.document import Keyphrase as Keyphrase
+from keyphrase_hf.models.matching import stem as stem
 
 # Folded column names, the most trusted first.
 _NAMES = {
@@ -71,31 +72,6 @@ def citation_of(record: Record) -> Citation:
     }
     details = {part: text.strip() for part, text in details.items() if text}
     return Citation(kind or ("JOUR" if "venue" in details else "GEN"), authors, details)
-
-
-def new_keywords(
-    record: Record, keyphrases: list[Keyphrase], original: Original | None
-) -> list[str]:
-    """The phrases that the record does not have yet, in any case or inflection.
-
-    `original` is the text that they are added to, if the record is written back as it came.
-    """
-    known, offered = record.document["keyphrases"], [one_line(k["phrase"]) for k in keyphrases]
-    if original:
-        if record.also_in:  # its duplicates' keywords are new to it too
-            known, offered = [], known + offered
-        known = [*known, *original.keywords.split(";"), *re.split("[,;]", original.keywords)]
-    seen = set(map(_key, known))
-    new = []
-    for phrase in offered:
-        if (key := _key(phrase)) not in seen:
-            seen.add(key)
-            new.append(phrase)
-    return new
-
-
-def _key(phrase: str) -> tuple[str, ...]:
-    return tuple(map(stem, re.findall(r"[^\W_]+[+#]*", phrase.lower())))  # C is not C++
 
 
 def _authors(cell: Any) -> list[str]:
