@@ -9,14 +9,14 @@ from typing import Any
 import keyphrase_hf
 
 from .collection import PHRASES
-from .collection.mapping import map_records
+from .collection.map.mapping import map_records
 from .documents.columns import Columns
 from .documents.from_row import to_document
 from .documents.keywords import commas_separate
 from .documents.reading import Reader
 from .documents.record import Record
-from .reports.map_output import open_map_output
-from .reports.map_tables import map_tables
+from .reports.map.output import open_map_output
+from .reports.map.tables import map_tables
 
 FileName = str | PathLike[str]
 
@@ -30,7 +30,7 @@ def map_keyphrases(
     thesaurus: FileName | None = None,
     **options: Any,
 ) -> dict[str, list[dict[str, Any]]]:
-    """Map a collection's themes, with one record a paper and one entry a concept.
+    """Map a collection's themes, with one record a paper and the variants of a phrase merged.
 
     Args:
         documents: Files, folders or wildcards; or rows, such as dicts, a DataFrame or a Dataset,

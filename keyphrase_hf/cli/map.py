@@ -41,8 +41,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from keyphrase_hf.collection.mapping import map_records  # --help should not wait for SciPy
-    from keyphrase_hf.reports.map_output import open_map_output
+    from keyphrase_hf.collection.map.mapping import map_records  # --help should not wait for SciPy
+    from keyphrase_hf.reports.map.output import open_map_output
 
     if args.phrases == "own":
         refuse(args, SYSTEM_OPTIONS, "--phrases own")

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from html import escape
 from typing import IO
 
-from keyphrase_hf.collection.concepts import Concept, find_concepts
 from keyphrase_hf.collection.spool import open_spool
+from keyphrase_hf.collection.variants.groups import VariantGroup, group_variants
 from keyphrase_hf.documents.record import Record
 from keyphrase_hf.models.document import Keyphrase, join_source
 from keyphrase_hf.models.matching import Span, TextIndex, match_key
@@ -60,22 +60,22 @@ def writer(stream: IO[bytes]) -> Iterator[Write]:
             articles.write(_article(record, keyphrases).encode("utf-8", "replace"))
 
         yield write
-        summary = _summary(len(lists), find_concepts(texts, lists, {}))
+        summary = _summary(len(lists), group_variants(texts, lists, {}))
         stream.write((_HEAD + summary).encode("utf-8", "replace"))
         articles.seek(0)
         shutil.copyfileobj(articles, stream)
         stream.write(b"</html>\n")
 
 
-def _summary(documents: int, concepts: list[Concept]) -> str:
-    top = sorted(concepts, key=lambda c: (-len(c.documents), c.documents[0]))[:_MOST_FREQUENT]
+def _summary(documents: int, groups: list[VariantGroup]) -> str:
+    top = sorted(groups, key=lambda c: (-len(c.documents), c.documents[0]))[:_MOST_FREQUENT]
     items = "".join(
-        f'<li style="--share: {len(concept.documents) / len(top[0].documents):.0%}">'
-        f"<span>{escape(concept.label)}</span> <b>{len(concept.documents):,}</b></li>\n"
-        for concept in top
+        f'<li style="--share: {len(group.documents) / len(top[0].documents):.0%}">'
+        f"<span>{escape(group.label)}</span> <b>{len(group.documents):,}</b></li>\n"
+        for group in top
     )
     return (
-        f'<p class="note">Documents: {documents:,} · Different phrases: {len(concepts):,}</p>\n'
+        f'<p class="note">Documents: {documents:,} · Different phrases: {len(groups):,}</p>\n'
         "<h2>Most frequent phrases</h2>\n"
         '<p class="note">How many documents were given each phrase, in any of its variants.</p>\n'
         f"<ol>\n{items}</ol>\n<h2>Documents</h2>\n"

@@ -1,6 +1,6 @@
-import random
+"""A small collection whose themes and trends are known."""
 
-import pytest
+import random
 
 TOPICS = {
     "sea": ["tidal turbine", "wave energy", "mooring", "blade fatigue", "seabed", "corrosion"],
@@ -9,13 +9,7 @@ TOPICS = {
 }
 
 
-@pytest.fixture(scope="session")
-def topics():
-    return TOPICS
-
-
-@pytest.fixture(scope="session")
-def review():
+def _review():
     """Ninety papers on three topics, and one duplicate. Only the latest years have "drones"."""
     chance, rows = random.Random(0), []
     for number in range(90):
@@ -32,3 +26,6 @@ def review():
             }
         )
     return [*rows, {"id": "copy", "title": "PAPER 0", "doi": "https://doi.org/10.1000/SEA.0"}]
+
+
+REVIEW = _review()

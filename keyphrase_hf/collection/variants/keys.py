@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 
 from rapidfuzz import fuzz
 
+from keyphrase_hf.collection.plurals import ENGLISH, NOT_PLURALS, plural_language, singular
+from keyphrase_hf.collection.spelling import split, without_accents
 from keyphrase_hf.models.acronyms import find_acronyms
 from keyphrase_hf.models.american import american
 
 from .capitals import Capitals, is_shouted
-from .plurals import ENGLISH, NOT_PLURALS, plural_language, singular
-from .spelling import split, without_accents
 
 _PLURAL_ACRONYM = re.compile(r"\w{0,12}[A-Z]\w{0,12}[A-Z\d]s")
 _CASE_MATTERS = re.compile(r"[A-Z][a-z]")  # Mg is not MG

@@ -1,4 +1,4 @@
-"""One entry a concept: the phrases of all documents, with their variants together."""
+"""The phrases of all documents, with their variants together."""
 
 import logging
 from collections import Counter, defaultdict
@@ -6,15 +6,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from .general import is_general
+from .keys import Variants
 from .thesaurus import Thesaurus
-from .variants import Variants
 
 _NEARLY_ALL, _ENOUGH_TO_TELL = 0.8, 20  # a share of the documents, and how many there must be
 logger = logging.getLogger(__name__)
 
 
 @dataclass(slots=True)
-class Concept:
+class VariantGroup:
     label: str = ""
     forms: Counter[str] = field(default_factory=Counter)  # how many documents have each
     documents: list[int] = field(default_factory=list)
@@ -35,13 +35,13 @@ class Concept:
         )
 
 
-def find_concepts(
+def group_variants(
     texts: Sequence[str], lists: Sequence[Sequence[str]], rules: Mapping[str, str]
-) -> list[Concept]:
+) -> list[VariantGroup]:
     """Commonest first, and the general ones last. `rules` are those of a thesaurus."""
     variants = Variants(texts, lists)
     thesaurus = Thesaurus(rules, variants.meaning)
-    concepts: dict[str, Concept] = defaultdict(Concept)
+    groups: dict[str, VariantGroup] = defaultdict(VariantGroup)
     for document, phrases in enumerate(lists):
         for phrase in dict.fromkeys(phrases):
             key = variants.meaning(phrase, document)
@@ -49,28 +49,28 @@ def find_concepts(
             if replacement is not None:
                 key = replacement and variants.meaning(replacement)
             if key:
-                concept = concepts[key]
-                concept.label = concept.label or replacement or ""
-                concept.forms[phrase] += 1
-                if concept.documents[-1:] != [document]:
-                    concept.documents.append(document)
+                group = groups[key]
+                group.label = group.label or replacement or ""
+                group.forms[phrase] += 1
+                if group.documents[-1:] != [document]:
+                    group.documents.append(document)
     if thesaurus.unused:
         logger.warning(
             "%d of the thesaurus's %d labels match no phrase, such as %r.",
             *(len(thesaurus.unused), len(rules), next(iter(thesaurus.unused))),
         )
 
-    found = sorted(concepts.items(), key=lambda item: (-len(item[1].documents), item[0]))
+    found = sorted(groups.items(), key=lambda item: (-len(item[1].documents), item[0]))
     with_phrases = sum(map(bool, lists))
     too_many = _NEARLY_ALL * with_phrases if with_phrases >= _ENOUGH_TO_TELL else len(lists) + 1
-    taken = {concept.label for concept in concepts.values()}
-    for key, concept in found:
-        if not concept.label:  # the thesaurus has the last word on both
-            forms = concept.variants
-            concept.label = _free_label(forms, variants.long_form(key), taken)
-            concept.is_general = len(concept.documents) >= too_many or is_general(concept.label)
-            taken.add(concept.label)
-    return sorted((concept for _, concept in found), key=lambda concept: concept.is_general)
+    taken = {group.label for group in groups.values()}
+    for key, group in found:
+        if not group.label:  # the thesaurus has the last word on both
+            forms = group.variants
+            group.label = _free_label(forms, variants.long_form(key), taken)
+            group.is_general = len(group.documents) >= too_many or is_general(group.label)
+            taken.add(group.label)
+    return sorted((group for _, group in found), key=lambda group: group.is_general)
 
 
 def _free_label(forms: list[str], long_form: str | None, taken: set[str]) -> str:

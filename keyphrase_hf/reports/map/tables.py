@@ -4,9 +4,8 @@ from collections import Counter
 from typing import IO, Any, NamedTuple
 
 from keyphrase_hf.collection.duplicates import MERGE_COLUMNS
-from keyphrase_hf.collection.field_map import FieldMap
-
-from .spreadsheets import MAX_ROWS, save_csv, save_xlsx
+from keyphrase_hf.collection.map.field_map import FieldMap
+from keyphrase_hf.reports.spreadsheets import MAX_ROWS, save_csv, save_xlsx
 
 _LEADING = 10
 
@@ -17,7 +16,7 @@ class MapTable(NamedTuple):
 
 
 def map_tables(found: FieldMap) -> dict[str, MapTable]:
-    labels = [phrase.concept.label for phrase in found.phrases]
+    labels = [phrase.group.label for phrase in found.phrases]
     links = [[labels[link.source], labels[link.target], link.documents] for link in found.links]
     return {
         "phrases": _phrases(found),
@@ -47,10 +46,10 @@ def _phrases(found: FieldMap) -> MapTable:
     names = {theme.number: theme.name for theme in found.themes}
     table = MapTable([*header, "general", *["concept"] * bool(found.identifiers)], [])
     for phrase in found.phrases:
-        concept, trend = phrase.concept, phrase.trend
-        row = [concept.label, len(concept.documents), variants := concept.variants]
+        group, trend = phrase.group, phrase.trend
+        row = [group.label, len(group.documents), variants := group.variants]
         row += [phrase.theme, names.get(phrase.theme or 0), trend.mean_year, trend.rise > 0]
-        row.append(concept.is_general)
+        row.append(group.is_general)
         if found.identifiers:
             row.append(list(dict.fromkeys(filter(None, map(found.identifiers.get, variants)))))
         table.rows.append(row)
@@ -64,7 +63,7 @@ def _themes(found: FieldMap) -> MapTable:
         [
             *(theme.number, theme.name, len(theme.documents), main[theme.number]),
             len(theme.phrases),
-            [found.phrases[number].concept.label for number in theme.phrases[:_LEADING]],
+            [found.phrases[number].group.label for number in theme.phrases[:_LEADING]],
             *(theme.trend.mean_year, theme.trend.rise > 0),
         ]
         for theme in found.themes
@@ -74,9 +73,9 @@ def _themes(found: FieldMap) -> MapTable:
 
 def _documents(found: FieldMap) -> MapTable:
     labels: list[list[str]] = [[] for _ in found.papers]
-    for concept in [*(phrase.concept for phrase in found.phrases), *found.rare]:
-        for document in concept.documents:
-            labels[document].append(concept.label)
+    for group in [*(phrase.group for phrase in found.phrases), *found.rare]:
+        for document in group.documents:
+            labels[document].append(group.label)
     rows = zip(found.papers, found.main_themes, labels, strict=True)
     return MapTable(
         ["id", "title", "year", "doi", "source_file", "theme", "phrases"],

@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from .concepts import Concept
+from keyphrase_hf.collection.cooccurrence import cooccurrences, incidence
+from keyphrase_hf.collection.variants.groups import VariantGroup
+
 from .contexts import likeness
-from .cooccurrence import cooccurrences, incidence
 from .layout import Mark, lay_out
 from .themes import NO_THEME, by_lead, find_themes, similarities, strongest, theme_name
 from .trends import Timeline, Trend
@@ -31,7 +32,7 @@ class Paper(NamedTuple):
 
 @dataclass(slots=True)
 class Phrase:
-    concept: Concept
+    group: VariantGroup
     trend: Trend
     theme: int | None = None  # from 1
     mark: Mark | None = None  # None if it is not drawn
@@ -63,56 +64,58 @@ class FieldMap:
     min_documents: int
     recent_from: int | None
     notes: list[str]  # what a reader should know of its limits
-    rare: list[Concept]  # those with too few documents
+    rare: list[VariantGroup]  # those with too few documents
     merges: list[dict[str, Any]] = field(default_factory=list)
     identifiers: dict[str, str] = field(default_factory=dict)  # of a vocabulary's phrases
 
 
 def build_map(
     papers: Sequence[Paper],
-    concepts: list[Concept],
+    groups: list[VariantGroup],
     vectors: sparse.csr_array,
     min_documents: int | None,
 ) -> FieldMap:
-    """`concepts` come commonest first, and the general ones last."""
-    specific = [len(c.documents) for c in concepts if not c.is_general]
+    """`groups` come commonest first, and the general ones last."""
+    specific = [len(c.documents) for c in groups if not c.is_general]
     least = min_documents or _default_threshold(specific, len(papers))
     timeline = Timeline([paper.year for paper in papers])
     phrases = [
-        Phrase(concept, timeline.trend(concept.documents))
-        for concept in concepts
-        if len(concept.documents) >= least
+        Phrase(group, timeline.trend(group.documents))
+        for group in groups
+        if len(group.documents) >= least
     ]
-    mapped = [phrase for phrase in phrases if not phrase.concept.is_general]
+    mapped = [phrase for phrase in phrases if not phrase.group.is_general]
     drawn = mapped[:MAX_DRAWN]
-    holds = incidence([phrase.concept.documents for phrase in mapped], len(papers)).T.tocsc()
+    holds = incidence([phrase.group.documents for phrase in mapped], len(papers)).T.tocsc()
     counts = cooccurrences(holds[:, : len(drawn)]).toarray()
     weights, sizes = similarities(counts), counts.diagonal()
     affinities = _LINK_WEIGHT * weights
     if weights.any():
         affinities += likeness(holds[:, : len(drawn)], counts, vectors)
-    groups = _by_documents(find_themes(affinities, sizes), holds)
-    marks = lay_out([phrase.concept.label for phrase in drawn], sizes, affinities, groups)
+    clusters = _by_documents(find_themes(affinities, sizes), holds)
+    marks = lay_out([phrase.group.label for phrase in drawn], sizes, affinities, clusters)
     for phrase, mark in zip(drawn, marks, strict=True):
         phrase.mark = mark
 
     # Papers vote with their drawn phrases, and a phrase that is not drawn follows its papers.
-    membership = sparse.csr_array(groups[:, None] == np.arange(groups.max(initial=NO_THEME) + 1))
+    membership = sparse.csr_array(
+        clusters[:, None] == np.arange(clusters.max(initial=NO_THEME) + 1)
+    )
     votes = holds[:, : len(drawn)] @ membership.astype(np.int32)
-    groups = np.concatenate([groups, _winners(holds[:, len(drawn) :].T @ votes)])
-    for phrase, group in zip(mapped, groups.tolist(), strict=True):
-        phrase.theme = _number(group)
+    clusters = np.concatenate([clusters, _winners(holds[:, len(drawn) :].T @ votes)])
+    for phrase, cluster in zip(mapped, clusters.tolist(), strict=True):
+        phrase.theme = _number(cluster)
     themes = [
         _theme(
-            group + 1,
-            by_lead(np.flatnonzero(groups == group), affinities, sizes),
+            cluster + 1,
+            by_lead(np.flatnonzero(clusters == cluster), affinities, sizes),
             mapped,
             timeline,
             len(papers),
         )
-        for group in range(membership.shape[1])
+        for cluster in range(membership.shape[1])
     ]
-    is_inside = groups[: len(drawn), None] == groups[: len(drawn)]
+    is_inside = clusters[: len(drawn), None] == clusters[: len(drawn)]
     places = np.array([complex(mark.x, mark.y) for mark in marks])
     nearer_first = weights / (1 + 1e-6 * abs(places[:, None] - places))  # or ties would make hubs
     strong = (strongest(nearer_first, 3) > 0) & (is_inside | (counts > 1))
@@ -122,7 +125,7 @@ def build_map(
     ]
     links.sort(key=lambda link: -link.documents)
     main_themes = list(map(_number, _winners(votes).tolist()))
-    rare = [concept for concept in concepts if len(concept.documents) < least]
+    rare = [group for group in groups if len(group.documents) < least]
     result = FieldMap(
         papers, phrases, themes, links, main_themes, least, timeline.recent_from, [], rare
     )
@@ -144,11 +147,13 @@ def _default_threshold(counts: list[int], documents: int) -> int:
     )
 
 
-def _by_documents(groups: np.ndarray, holds: sparse.csc_array) -> np.ndarray:
+def _by_documents(clusters: np.ndarray, holds: sparse.csc_array) -> np.ndarray:
     """Numbered again, with the theme of most documents first."""
-    members = (np.flatnonzero(groups == group) for group in range(groups.max(initial=NO_THEME) + 1))
-    sizes = np.array([len(np.unique(holds[:, group].indices)) for group in members])
-    return np.append(np.argsort(np.argsort(-sizes, kind="stable")), NO_THEME)[groups]
+    members = (
+        np.flatnonzero(clusters == cluster) for cluster in range(clusters.max(initial=NO_THEME) + 1)
+    )
+    sizes = np.array([len(np.unique(holds[:, cluster].indices)) for cluster in members])
+    return np.append(np.argsort(np.argsort(-sizes, kind="stable")), NO_THEME)[clusters]
 
 
 def _winners(votes: sparse.sparray) -> np.ndarray:
@@ -156,33 +161,33 @@ def _winners(votes: sparse.sparray) -> np.ndarray:
     return np.pad(votes.toarray(), ((0, 0), (1, 0))).argmax(axis=1) - 1
 
 
-def _number(group: int) -> int | None:
-    return None if group == NO_THEME else group + 1
+def _number(cluster: int) -> int | None:
+    return None if cluster == NO_THEME else cluster + 1
 
 
 def _theme(
     number: int, members: list[int], phrases: list[Phrase], timeline: Timeline, papers: int
 ) -> Theme:
-    documents = sorted({d for member in members for d in phrases[member].concept.documents})
+    documents = sorted({d for member in members for d in phrases[member].group.documents})
     if papers >= _FEW_DOCUMENTS:  # what most papers have names the collection, not one theme of it
-        members.sort(key=lambda member: len(phrases[member].concept.documents) > 0.6 * papers)
-    name = theme_name([phrases[member].concept.label for member in members[:10]])
+        members.sort(key=lambda member: len(phrases[member].group.documents) > 0.6 * papers)
+    name = theme_name([phrases[member].group.label for member in members[:10]])
     return Theme(number, name, members, documents, timeline.trend(documents))
 
 
 def _notes(found: FieldMap, mapped: int) -> list[str]:
     total, notes = len(found.papers), []
-    concepts = [*found.rare, *(phrase.concept for phrase in found.phrases)]
+    groups = [*found.rare, *(phrase.group for phrase in found.phrases)]
     if total < _FEW_DOCUMENTS:
         notes.append(
             f"With only {total} document{'s' * (total != 1)}, there are too few for themes to "
             "mean much. A map needs about 50."
         )
-    if not concepts:
+    if not groups:
         notes.append("No document has a phrase, so there are no links and nothing to draw.")
-    elif bare := total - len({d for concept in concepts for d in concept.documents}):
+    elif bare := total - len({d for group in groups for d in group.documents}):
         notes.append(f"No phrases for {bare:,} of the {total:,} documents.")
-    if concepts and not mapped:
+    if groups and not mapped:
         notes.append(
             f"No phrase but a general one is in {found.min_documents:,} or more documents, so "
             "there are no links and nothing to draw."

@@ -1,10 +1,10 @@
 """Phrases that say nothing of a subject, because a paper on any subject could have them."""
 
-from .spelling import split, without_accents
+from keyphrase_hf.collection.spelling import split, without_accents
 
 _NOUNS = """
 abstract aim analyses analysis application approach article aspect association author background
-case change chapter comparison concept conclusion context contribution data development difference
+case change chapter comparison group conclusion context contribution data development difference
 discussion dissertation effect evaluation evidence example experiment factor finding goal group
 impact implication importance influence information introduction investigation issue level
 literature material method methodology model number objective outcome overview paper part

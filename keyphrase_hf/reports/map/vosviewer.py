@@ -3,7 +3,7 @@
 import json
 from typing import IO, Any
 
-from keyphrase_hf.collection.field_map import FieldMap
+from keyphrase_hf.collection.map.field_map import FieldMap
 
 _UNIT = 500  # pixels; VOSviewer's own coordinates lie about between -1 and 1, with y upwards
 
@@ -21,11 +21,11 @@ def write_vosviewer(found: FieldMap, stream: IO[bytes]) -> None:
         items.append(
             {
                 "id": number,
-                "label": phrase.concept.label,
+                "label": phrase.group.label,
                 "x": round(phrase.mark.x / _UNIT, 4),
                 "y": round(-phrase.mark.y / _UNIT, 4),
                 "cluster": cluster,
-                "weights": {"Documents": len(phrase.concept.documents)},
+                "weights": {"Documents": len(phrase.group.documents)},
             }
             | ({"scores": {"Avg. pub. year": year}} if year else {})
         )

@@ -9,51 +9,52 @@ import numpy as np
 import pytest
 from openpyxl import load_workbook
 from processes import ROOT, python
+from sample_review import REVIEW, TOPICS
 
 from keyphrase_hf import map_keyphrases
 from keyphrase_hf.cli.main import main
-from keyphrase_hf.collection import field_map
-from keyphrase_hf.collection.layout import lay_out
+from keyphrase_hf.collection.map import field_map
+from keyphrase_hf.collection.map.layout import lay_out
 
 OWN = ["map", "review.jsonl", "--phrases", "own"]
 
 
 @pytest.fixture(autouse=True)
-def files(tmp_path, monkeypatch, review):
+def files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    Path("review.jsonl").write_text("\n".join(map(json.dumps, review)), encoding="utf-8")
+    Path("review.jsonl").write_text("\n".join(map(json.dumps, REVIEW)), encoding="utf-8")
 
 
 @pytest.fixture(scope="module")
-def tables(review):
-    return map_keyphrases(review, phrases="own")
+def tables():
+    return map_keyphrases(REVIEW, phrases="own")
 
 
-def having(review, *phrases):
-    return [row for row in review if set(phrases) <= set(row.get("keyphrases", ()))]
+def having(*phrases):
+    return [row for row in REVIEW if set(phrases) <= set(row.get("keyphrases", ()))]
 
 
 def labelled(*lists, **rest):
     return [{"title": f"Paper {n}", "keyphrases": p.split()} | rest for n, p in enumerate(lists)]
 
 
-def test_themes_are_the_topics(tables, topics):
+def test_themes_are_the_topics(tables):
     found = {frozenset(theme["leading_phrases"]) - {"drones"} for theme in tables["themes"]}
-    assert found == set(map(frozenset, topics.values()))
+    assert found == set(map(frozenset, TOPICS.values()))
     for theme in tables["themes"]:
         assert theme["documents"] == theme["main_theme_of"] == 30
         assert theme["name"].startswith(theme["leading_phrases"][0])
 
 
-def test_counts_and_years_are_those_of_the_papers(tables, review):
+def test_counts_and_years_are_those_of_the_papers(tables):
     assert len(tables["documents"]) == 90 and tables["duplicates"][0]["id"] == "copy"
     for row in tables["phrases"]:
-        years = [paper["year"] for paper in having(review, row["phrase"])]
+        years = [paper["year"] for paper in having(row["phrase"])]
         assert row["documents"] == len(years)
         assert row["mean_year"] == pytest.approx(np.mean(years), abs=0.051)
     pairs = combinations([row["phrase"] for row in tables["phrases"][:-1]], 2)
     assert {(link["source"], link["target"]): link["documents"] for link in tables["links"]} == {
-        pair: shared for pair in pairs if (shared := len(having(review, *pair)))
+        pair: shared for pair in pairs if (shared := len(having(*pair)))
     }
 
 
@@ -82,7 +83,7 @@ def test_a_formula_stays_text():
     assert "\n'=SUM(A1),2" in Path("map.csv").read_text(encoding="utf-8")
 
 
-def test_vosviewers_format(tables, review):
+def test_vosviewers_format(tables):
     assert main([*OWN, "-o", "map.json"]) == 0
     network = json.loads(Path("map.json").read_bytes())["network"]
     items = {item["id"]: item for item in network["items"]}
@@ -92,7 +93,7 @@ def test_vosviewers_format(tables, review):
     assert len(network["links"]) == len(tables["links"])
     for link in network["links"]:
         ends = items[link["source_id"]]["label"], items[link["target_id"]]["label"]
-        assert link["strength"] == len(having(review, *ends))
+        assert link["strength"] == len(having(*ends))
     assert [cluster["cluster"] for cluster in network["clusters"]] == [1, 2, 3]
 
 
@@ -104,9 +105,9 @@ def test_the_same_page_in_any_process_and_from_python():
     assert Path("map.html").read_bytes() == Path("other.html").read_bytes()
 
 
-def test_a_data_frame_is_read_like_a_file(review, tables):
+def test_a_data_frame_is_read_like_a_file(tables):
     pandas = pytest.importorskip("pandas")
-    frame = pandas.DataFrame(review).rename(columns={"keyphrases": "Author Keywords"})
+    frame = pandas.DataFrame(REVIEW).rename(columns={"keyphrases": "Author Keywords"})
     assert map_keyphrases(frame, phrases="own") == tables
 
 

@@ -4,6 +4,7 @@ from itertools import combinations
 from xml.etree import ElementTree
 
 import pytest
+from sample_review import REVIEW, TOPICS
 from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
@@ -81,8 +82,8 @@ def no_errors(browser):
 
 
 @pytest.fixture(scope="module")
-def path(review, tmp_path_factory):
-    map_keyphrases(review, path := tmp_path_factory.mktemp("map") / "map.html", phrases="own")
+def path(tmp_path_factory):
+    map_keyphrases(REVIEW, path := tmp_path_factory.mktemp("map") / "map.html", phrases="own")
     return path
 
 
@@ -91,8 +92,8 @@ def page(browser, path):
     return Page(browser, path)
 
 
-def test_every_phrase_is_labelled_and_nothing_is_fetched(page, topics):
-    assert set(page.labels()) == {"drones"}.union(*topics.values())
+def test_every_phrase_is_labelled_and_nothing_is_fetched(page):
+    assert set(page.labels()) == {"drones"}.union(*TOPICS.values())
     assert page.browser.execute_script("return performance.getEntriesByType('resource')") == []
     assert len(set(page.each(".node", "e.getAttribute('fill')"))) == 3
 
@@ -110,10 +111,10 @@ def test_search(page):
     assert page.texts("#panel h2") == ["Themes"] and len(page.labels()) == 19
 
 
-def test_a_click_on_a_phrase_lists_its_papers(page, review):
+def test_a_click_on_a_phrase_lists_its_papers(page):
     [node] = page.browser.find_elements("xpath", "//*[@class='node'][starts-with(., 'drones')]")
     ActionChains(page.browser).click(node).perform()
-    papers = [row for row in review if "drones" in row.get("keyphrases", ())]
+    papers = [row for row in REVIEW if "drones" in row.get("keyphrases", ())]
     assert set(page.texts("#panel .papers bdi")) == {paper["title"] for paper in papers}
     assert set(page.each("#panel a", "e.href")) == {f"https://doi.org/{p['doi']}" for p in papers}
     assert "wheat" in page.labels() and "sepsis" not in page.labels()

@@ -5,14 +5,14 @@ from contextlib import contextmanager
 from os import PathLike, fspath
 from typing import IO
 
-from keyphrase_hf.collection.field_map import FieldMap
+from keyphrase_hf.collection.map.field_map import FieldMap
 from keyphrase_hf.documents.paths import Paths
 from keyphrase_hf.documents.streams import format_suffix
+from keyphrase_hf.reports.destination import open_destination
 
-from .destination import open_destination
-from .map_page import write_page
-from .map_tables import write_csv, write_xlsx
-from .map_vosviewer import write_vosviewer
+from .page import write_page
+from .tables import write_csv, write_xlsx
+from .vosviewer import write_vosviewer
 
 _WRITERS: dict[str, Callable[[FieldMap, IO[bytes]], None]] = {
     **dict.fromkeys([".html", ".htm"], write_page),

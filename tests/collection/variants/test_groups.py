@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from keyphrase_hf.collection.concepts import find_concepts
-from keyphrase_hf.collection.thesaurus import read_thesaurus
+from keyphrase_hf.collection.variants.groups import group_variants
+from keyphrase_hf.collection.variants.thesaurus import read_thesaurus
 from keyphrase_hf.documents.record import Record
 from keyphrase_hf.reports import open_output
 
@@ -14,9 +14,9 @@ ICU = "We ran a trial in an intensive care unit (ICU) of a town."
 def counts(*documents, rules=None):
     """Each document is a phrase, or a text and then its phrases."""
     rows = [("", d) if isinstance(d, str) else d for d in documents]
-    found = find_concepts([row[0] for row in rows], [row[1:] for row in rows], rules or {})
-    assert len({concept.label for concept in found}) == len(found)
-    return {concept.label: len(concept.documents) for concept in found}
+    found = group_variants([row[0] for row in rows], [row[1:] for row in rows], rules or {})
+    assert len({group.label for group in found}) == len(found)
+    return {group.label: len(group.documents) for group in found}
 
 
 @pytest.mark.parametrize(
@@ -142,10 +142,10 @@ def test_a_word_of_two_senses_follows_its_document():
 
 def test_general_phrases_come_last():
     lists = [["study", "Results", "sepsis", f"drug {n % 2}", "present study"] for n in range(20)]
-    found = find_concepts([""] * 20, lists, {})
+    found = group_variants([""] * 20, lists, {})
     assert [c.label for c in found if not c.is_general] == ["drug 0", "drug 1"]
     assert [c.label for c in found[:2]] == ["drug 0", "drug 1"]
-    kept = find_concepts([""] * 20, lists, {"sepsis": "sepsis"})[0]
+    kept = group_variants([""] * 20, lists, {"sepsis": "sepsis"})[0]
     assert (kept.label, kept.is_general) == ("sepsis", False)
 
 
@@ -190,7 +190,7 @@ def test_a_bad_thesaurus_is_refused_with_its_cause(tmp_path, text, message):
         read_thesaurus(path)
 
 
-def test_the_page_of_generate_counts_concepts(tmp_path):
+def test_the_page_of_generate_counts_variants_together(tmp_path):
     with open_output(tmp_path / "out.html", []) as write:
         for phrase in ["ICU", "ICU", "intensive care unit", "hospital", "hospitalization"]:
             document = {"id": "", "title": ICU, "abstract": "", "keyphrases": []}

@@ -8,14 +8,14 @@ from importlib.resources import files
 from string import Template
 from typing import IO, Any
 
-from keyphrase_hf.collection.field_map import FieldMap, Phrase
-from keyphrase_hf.collection.trends import Trend
+from keyphrase_hf.collection.map.field_map import FieldMap, Phrase
+from keyphrase_hf.collection.map.trends import Trend
 
 _SCRIPTS = ("elements", "network", "charts", "panel", "page")
 
 
 def write_page(found: FieldMap, stream: IO[bytes]) -> None:
-    shown = [p for p in found.phrases if p.mark or p.concept.is_general]
+    shown = [p for p in found.phrases if p.mark or p.group.is_general]
     drawn = sum(phrase.mark is not None for phrase in shown)
     data = {
         "papers": [[paper.title, paper.year, paper.doi] for paper in found.papers],
@@ -50,7 +50,7 @@ def write_page(found: FieldMap, stream: IO[bytes]) -> None:
 
 
 def _asset(name: str) -> str:
-    return (files(__package__) / "map_assets" / name).read_text(encoding="utf-8")
+    return (files(__package__) / "assets" / name).read_text(encoding="utf-8")
 
 
 def _summary(found: FieldMap, drawn: int) -> str:
@@ -70,11 +70,11 @@ def _count(number: int, noun: str) -> str:
 
 
 def _phrase(phrase: Phrase) -> dict[str, Any]:
-    concept, mark = phrase.concept, phrase.mark
+    group, mark = phrase.group, phrase.mark
     return {
-        "label": concept.label,
-        "variants": concept.variants,
-        "papers": concept.documents,
+        "label": group.label,
+        "variants": group.variants,
+        "papers": group.documents,
         "theme": phrase.theme,
         "mark": mark and [mark.x, mark.y, mark.radius, mark.font, mark.lines, mark.has_room],
         **_trend(phrase.trend),

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from .cooccurrence import incidence
+from keyphrase_hf.collection.cooccurrence import incidence
 
 _LETTERS = 1000  # of each text
 _TERM = re.compile(r"[\u3040-\u9fff]{2}|[^\W\d_\u3040-\u9fff]{3,}")

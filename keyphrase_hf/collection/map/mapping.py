@@ -7,24 +7,24 @@ from typing import Any
 
 from tqdm import tqdm
 
+from keyphrase_hf.collection.duplicates import unique_records
+from keyphrase_hf.collection.variants.groups import group_variants
+from keyphrase_hf.collection.variants.thesaurus import read_thesaurus
 from keyphrase_hf.documents.cleaning import one_line
 from keyphrase_hf.documents.record import Record
 from keyphrase_hf.models.document import Source
 
-from .concepts import find_concepts
 from .contexts import document_vectors
-from .duplicates import unique_records
 from .field_map import FieldMap, Paper, build_map
-from .thesaurus import read_thesaurus
 
 _UNTITLED_LETTERS = 120
 
-Finder = Callable[[Iterator[Source]], Iterable[list[Any]]]  # each source's keyphrases, in order
+FindAll = Callable[[Iterator[Source]], Iterable[list[Any]]]  # each source's keyphrases, in order
 
 
 def map_records(
     records: Iterable[Record],
-    find: Finder,
+    find: FindAll,
     *,
     phrases: str,
     min_documents: int | None,
@@ -55,8 +55,8 @@ def map_records(
         for own, keyphrases in zip(lists, found, strict=True):
             own += (one_line(keyphrase["phrase"]) for keyphrase in keyphrases)
             identifiers |= {k["phrase"]: k["concept"] for k in keyphrases if "concept" in k}
-    concepts = find_concepts(texts, lists, rules)
-    result = build_map(papers, concepts, document_vectors(texts, lists), min_documents)
+    groups = group_variants(texts, lists, rules)
+    result = build_map(papers, groups, document_vectors(texts, lists), min_documents)
     return replace(result, merges=merges, identifiers=identifiers)
 
 

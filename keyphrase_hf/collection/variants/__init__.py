@@ -1,0 +1,1 @@
+"""The forms of a phrase, such as its plural and its acronym, as one entry."""

@@ -1,0 +1,1 @@
+"""A map as a page, as tables and as a file for VOSviewer."""
