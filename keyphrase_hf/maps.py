@@ -15,6 +15,7 @@ from .documents.from_row import to_document
 from .documents.keywords import commas_separate
 from .documents.reading import Reader
 from .documents.record import Record
+from .reports.destination import Destination
 from .reports.map.output import open_map_output
 from .reports.map.tables import map_tables
 
@@ -54,9 +55,10 @@ def map_keyphrases(
     items = _items(documents)
     paths = [item for item in items if isinstance(item, str | PathLike)]
     records = Reader().read(paths) if len(paths) == len(items) else _records(items)
-    others = (thesaurus, options.get("vocabulary"), options.get("train"))
-    inputs = [*paths, *(other for other in others if isinstance(other, str | PathLike))]
-    with nullcontext() if output is None else open_map_output(output, inputs) as write:
+    arguments = {"output": output, "documents": paths, "thesaurus": thesaurus, **options}
+    if not isinstance(options.get("vocabulary"), str | PathLike):  # terms are no file names
+        arguments.pop("vocabulary", None)
+    with nullcontext() if output is None else open_map_output(Destination(arguments)) as write:
         found = map_records(
             records,
             lambda sources: keyphrase_hf.find_keyphrases(sources, **options),

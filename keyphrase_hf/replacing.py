@@ -1,9 +1,10 @@
 """Replaces a file only when its new content is complete."""
 
 import os
-import shutil
+import stat
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -21,9 +22,10 @@ def replacing(
     target = path.resolve()  # through a link, not over it
     draft = target.with_name(f"{target.name[:100]}.{os.urandom(4).hex()}{DRAFT_SUFFIX}")
     try:
-        if target.exists():
+        if exists := target.exists():
             target.open("ab").close()  # fails if read-only, a folder, or open in Excel
-        stream = draft.open("xb")
+        # The old file may be private, so its draft is until it takes over the old one's rights.
+        stream = open(draft, "xb", opener=partial(os.open, mode=0o600 if exists else 0o666))  # noqa: SIM115
     except OSError as error:
         cause = error.strerror if target.parent.is_dir() else "its folder does not exist"
         raise OSError(f"{path} cannot be written: {cause}.") from error
@@ -40,7 +42,18 @@ def replacing(
         raise
     try:
         if target.exists():
-            shutil.copymode(target, draft)
+            _copy_rights(target, draft)
         draft.replace(target)
     except OSError as error:  # opened in Excel meanwhile; the work is not thrown away
         raise OSError(f"{path} cannot be replaced: {error.strerror}. See {draft}.") from error
+
+
+def _copy_rights(target: Path, draft: Path) -> None:
+    old = target.stat()
+    mode = stat.S_IMODE(old.st_mode)
+    if draft.stat().st_gid != old.st_gid:
+        try:
+            os.chown(draft, -1, old.st_gid)
+        except OSError:  # another group must not gain what the old one had
+            mode &= ~stat.S_IRWXG
+    draft.chmod(mode)

@@ -1,10 +1,10 @@
-"""`keyphrase-hf convert`: exported files as JSON Lines of id, title, abstract and keyphrases."""
+"""`keyphrase-hf convert`: exported files in another format."""
 
 import argparse
 import logging
 
-from keyphrase_hf.reports.destination import open_destination, output_suffix
-from keyphrase_hf.reports.json_lines import SUFFIXES, write_line
+from keyphrase_hf.reports import open_records
+from keyphrase_hf.reports.destination import Destination
 
 from .inputs import add_input_options, records_from
 from .unique import add_unique_options, merging
@@ -17,19 +17,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "files", nargs="+", metavar="FILE", help="a file, folder or wildcard; - is standard input"
     )
     parser.add_argument(
-        "-o", "--output", metavar="OUT.jsonl", help="may end in .gz (default: standard output)"
+        "-o",
+        "--output",
+        metavar="OUT",
+        help=".jsonl, .csv, .xlsx, .ris or .bib (default: JSON Lines to standard output)",
     )
     add_unique_options(parser)
     add_input_options(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    output_suffix(args.output, SUFFIXES)
     total = abstracts = labelled = 0
-    with merging(args) as unique, open_destination(args.output, args.files) as stream:
+    with merging(args) as unique, open_records(Destination(vars(args))) as write:
         for record in unique(records_from(args.files, args, args.keyphrases_column is not None)):
             document = record.document
-            write_line(stream, document)
+            write(record)
             total += 1
             abstracts += bool(document["abstract"])
             labelled += bool(document["keyphrases"])

@@ -9,6 +9,7 @@ from itertools import tee
 from keyphrase_hf.documents.record import Record
 from keyphrase_hf.models.document import Keyphrase
 from keyphrase_hf.reports import open_output
+from keyphrase_hf.reports.destination import Destination
 
 from .inputs import add_input_options, records_from
 from .systems import add_system_options, predict
@@ -46,8 +47,7 @@ def run(args: argparse.Namespace) -> None:
         for _ in _results(args, records):
             pass
         return
-    learnt_from = filter(None, [args.vocabulary, *(args.train or ())])
-    with open_output(args.output, [*args.files, *learnt_from]) as write:
+    with open_output(Destination(vars(args))) as write:
         results = _results(args, records)
         if args.output and sys.stderr.isatty():
             from tqdm import tqdm

@@ -11,7 +11,7 @@ COMMANDS = {
     "map": "map the themes of a collection",
     "train": "train or fine-tune a model",
     "evaluate": "score keyphrases against gold ones",
-    "convert": "rewrite exported files as JSON Lines",
+    "convert": "rewrite exported files, with or without their duplicates",
     "related": "list a phrase's neighbours in a model's semantic web",
 }
 

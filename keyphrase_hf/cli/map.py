@@ -4,6 +4,7 @@ import argparse
 import logging
 
 from keyphrase_hf.collection import PHRASES
+from keyphrase_hf.reports.destination import Destination
 
 from .inputs import add_input_options, records_from
 from .systems import SYSTEM_OPTIONS, add_system_options, positive, predict, refuse
@@ -48,10 +49,9 @@ def run(args: argparse.Namespace) -> None:
         refuse(args, SYSTEM_OPTIONS, "--phrases own")
     elif args.phrases == "generated":
         refuse(args, ["keyphrases_column"], "generated phrases; add --phrases own or both")
-    others = filter(None, [args.thesaurus, args.vocabulary, *(args.train or ())])
     with (
         listing_merges(args) as merges,
-        open_map_output(args.output, [*args.files, *others]) as write,
+        open_map_output(Destination(vars(args))) as write,
     ):
         found = map_records(
             records_from(args.files, args),

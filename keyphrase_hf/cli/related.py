@@ -6,7 +6,7 @@ import math
 import textwrap
 
 from keyphrase_hf.extras import require
-from keyphrase_hf.reports.destination import open_destination, output_suffix
+from keyphrase_hf.reports.destination import Destination
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -20,7 +20,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    suffix = args.output and output_suffix(args.output, (".png", ".svg", ".pdf"))
+    picture = Destination(vars(args))
+    suffix = args.output and picture.suffix((".png", ".svg", ".pdf"))
     from keyphrase_hf.models.loading import load_checkpoint
 
     web = load_checkpoint(args.model)[1].semantic_web
@@ -32,12 +33,12 @@ def run(args: argparse.Namespace) -> None:
         raise ValueError(f"{args.phrase!r} is not among the web's {len(web):,} phrases.{hint}")
     neighbours = web.related(args.phrase)
     if args.output:
-        _draw(args.phrase, neighbours, args.output, suffix)
+        _draw(args.phrase, neighbours, picture, suffix)
     for neighbour in neighbours:
         print(neighbour)
 
 
-def _draw(phrase: str, neighbours: list[str], path: str, suffix: str) -> None:
+def _draw(phrase: str, neighbours: list[str], picture: Destination, suffix: str) -> None:
     """Zhu et al.'s Fig. 5: the phrase in the middle, and its neighbours clockwise from the top."""
     figure = require("matplotlib.figure", "plot").Figure(figsize=(7, 5.5))
     axes = figure.add_axes((0, 0, 1, 1), xlim=(-1.45, 1.45), ylim=(-1.25, 1.25))
@@ -54,5 +55,5 @@ def _draw(phrase: str, neighbours: list[str], path: str, suffix: str) -> None:
         axes.plot([0, math.sin(angle)], [0, math.cos(angle)], color="#4a6785")
         node(neighbour, math.sin(angle), math.cos(angle), "#e8f0f8")
     node(phrase, 0, 0, "#ffd98a")
-    with open_destination(path, []) as stream:
+    with picture.open() as stream:
         figure.savefig(stream, format=suffix[1:], dpi=150)

@@ -4,11 +4,10 @@ import argparse
 import logging
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 from keyphrase_hf.documents.record import Record
-from keyphrase_hf.reports.destination import open_destination
+from keyphrase_hf.reports.destination import Destination
 
 _SHOWN = 5
 logger = logging.getLogger(__name__)
@@ -16,12 +15,8 @@ logger = logging.getLogger(__name__)
 
 def add_unique_options(parser: argparse.ArgumentParser, *, optional: bool = True) -> None:
     add = parser.add_argument_group("duplicate records").add_argument
-    add(
-        "--unique",
-        action="store_true",
-        help="keep one record a paper, by DOI, PMID, or title and year"
-        + ("" if optional else " (always on)"),
-    )
+    if optional:
+        add("--unique", action="store_true", help="keep one record a paper")
     add("--duplicates", metavar="OUT.csv", help="list each record that was merged, and into which")
 
 
@@ -38,12 +33,10 @@ def listing_merges(args: argparse.Namespace) -> Iterator[list[dict[str, Any]]]:
         return
     if not args.duplicates.lower().endswith(".csv"):
         raise ValueError(f"{args.duplicates}: the name for --duplicates should end in .csv.")
-    if args.output and Path(args.output).resolve() == Path(args.duplicates).resolve():
-        raise ValueError(f"{args.duplicates} is also the output; give --duplicates another name.")
     from keyphrase_hf.collection.duplicates import MERGE_COLUMNS
     from keyphrase_hf.reports.spreadsheets import save_csv
 
-    with open_destination(args.duplicates, args.files) as stream:
+    with Destination(vars(args), "duplicates").open() as stream:
         yield merges
         save_csv(stream, iter([list(MERGE_COLUMNS), *(list(m.values()) for m in merges)]))
 

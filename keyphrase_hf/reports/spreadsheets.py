@@ -10,8 +10,8 @@ import math
 import pickle
 import re
 import tempfile
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import IO, Any
 
 from keyphrase_hf.documents.record import Record
@@ -24,18 +24,11 @@ _COLUMNS = ("generated_keyphrases", "generated_concepts")
 _MAX_CELL, MAX_ROWS = 32_767, 1_048_575  # Excel's, the header apart
 _FORMULA = re.compile(r"(?![-+][\d.,]+(?:[eE][-+]?\d+)?%?\Z)(?:\s*[-=+@]|[\t\r])")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_LIKE_AN_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")  # Excel reads _x0020_ as a space
 _WIDE = re.compile(r"title|abstract|text|keyword|phrase|variants|^theme$|^name$", re.IGNORECASE)
 logger = logging.getLogger(__name__)
 
 Table = Iterator[list[Any]]
-
-
-def csv_writer(stream: IO[bytes]) -> AbstractContextManager[Write]:
-    return _collecting(lambda table: save_csv(stream, table), math.inf)
-
-
-def xlsx_writer(stream: IO[bytes]) -> AbstractContextManager[Write]:
-    return _collecting(lambda table: save_xlsx(stream, {"Keyphrases": table}), MAX_ROWS)
 
 
 def save_csv(stream: IO[bytes], table: Table) -> None:
@@ -59,7 +52,7 @@ def save_xlsx(stream: IO[bytes], sheets: Mapping[str, Table]) -> None:
         nonlocal cut
         if _is_native(value):
             return value
-        text = _NOT_XML.sub(" ", _text(value))
+        text = _LIKE_AN_ESCAPE.sub("_x005F_", _NOT_XML.sub(" ", _text(value)))
         cut += len(text) > _MAX_CELL
         result = WriteOnlyCell(sheet, text[:_MAX_CELL])
         result.data_type = "s"  # never a formula
@@ -84,7 +77,7 @@ def save_xlsx(stream: IO[bytes], sheets: Mapping[str, Table]) -> None:
 
 
 @contextmanager
-def _collecting(save: Callable[[Table], None], max_rows: float) -> Iterator[Write]:
+def writer(stream: IO[bytes], suffix: str, generated: bool) -> Iterator[Write]:
     """Hold rows on disk until the last is in, since any of them may bring a new column."""
     own_names: dict[str, None] = {}
     common_names: dict[str, None] = {}
@@ -94,8 +87,8 @@ def _collecting(save: Callable[[Table], None], max_rows: float) -> Iterator[Writ
 
         def write(record: Record, keyphrases: list[Keyphrase]) -> None:
             nonlocal count, has_concepts
-            if count >= max_rows:
-                raise ValueError(f"A worksheet holds {max_rows:,} rows; write CSV or JSON Lines.")
+            if suffix == ".xlsx" and count >= MAX_ROWS:
+                raise ValueError(f"A worksheet holds {MAX_ROWS:,} rows; write CSV or JSON Lines.")
             row = dict(record.columns) or {k: v for k, v in record.document.items() if v}
             common = common_row(record)
             own_names.update(dict.fromkeys(row))
@@ -110,7 +103,7 @@ def _collecting(save: Callable[[Table], None], max_rows: float) -> Iterator[Writ
         def table() -> Table:
             several = formats.several
             names = common_names if several else own_names
-            ours = columns = _COLUMNS[: 1 + has_concepts]
+            ours = columns = _COLUMNS[: 1 + has_concepts] if generated else ()
             number = 1
             while names.keys() & columns:  # the input is an earlier output
                 number += 1
@@ -118,11 +111,14 @@ def _collecting(save: Callable[[Table], None], max_rows: float) -> Iterator[Writ
             yield [*names, *columns]
             spool.seek(0)
             for _ in range(count):
-                row, common, generated = pickle.load(spool)
-                yield [*map((common if several else row).get, names), *generated[: len(columns)]]
+                row, common, cells = pickle.load(spool)
+                yield [*map((common if several else row).get, names), *cells[: len(columns)]]
 
         yield write
-        save(table())
+        if suffix == ".xlsx":
+            save_xlsx(stream, {"Keyphrases" if generated else "Records": table()})
+        else:
+            save_csv(stream, table())
 
 
 def _is_native(value: Any) -> bool:

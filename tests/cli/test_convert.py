@@ -6,6 +6,7 @@ import os
 import pytest
 
 from keyphrase_hf.cli.main import main
+from keyphrase_hf.documents.reading import Reader
 
 TIDES = {"id": "1", "title": "Marées", "abstract": "They rise.", "keyphrases": ["a", "b"]}
 TIDES |= {"year": None, "doi": None}
@@ -72,6 +73,14 @@ def test_an_input_is_never_overwritten(export, source, monkeypatch, capsys):
     assert path.read_bytes() == content
 
 
-def test_only_json_lines_are_written(export, capsys):
-    assert main(["convert", "export.csv", "-o", "out.csv"]) == 1
+def test_a_page_is_not_written(export, capsys):
+    assert main(["convert", "export.csv", "-o", "out.html"]) == 1
     assert "should end in .jsonl" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.xlsx", "out.ris", "out.bib"])
+def test_other_formats_hold_the_same_documents(export, name):
+    assert main(["convert", "export.csv", "-o", name]) == 0
+    [record] = Reader().read(name)
+    assert record.document == TIDES
+    assert "generated_keyphrases" not in record.columns

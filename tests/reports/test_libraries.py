@@ -12,12 +12,13 @@ from keyphrase_hf.collection.duplicates import unique_records
 from keyphrase_hf.documents.reading import Reader
 from keyphrase_hf.documents.record import Record
 from keyphrase_hf.reports import open_output
+from keyphrase_hf.reports.destination import Destination
 
 NEW = ["Slate Roof", "north slope", "north slopes"]
 
 
 def write(path, records, phrases=NEW):
-    with open_output(path, []) as add:
+    with open_output(Destination({"output": path})) as add:
         for record in records:
             add(record, [{"phrase": phrase} for phrase in phrases])
     return path

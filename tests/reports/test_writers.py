@@ -4,14 +4,17 @@ import gzip
 import io
 import json
 import re
+import zipfile
 from contextlib import redirect_stdout
 from html.parser import HTMLParser
 
 import openpyxl
 import pytest
 
+from keyphrase_hf import read_documents
 from keyphrase_hf.documents.record import Record
 from keyphrase_hf.reports import open_output
+from keyphrase_hf.reports.destination import Destination
 
 
 def record(title="Heat pumps", abstract="A heat pump heats.", **columns):
@@ -26,7 +29,7 @@ PHRASES = [phrase("heat pump", [13, 22]), phrase("énergie")]
 
 
 def written(path, *rows):
-    with open_output(path, []) as write:
+    with open_output(Destination({"output": path})) as write:
         for row in rows:
             write(*row)
     return path
@@ -92,6 +95,21 @@ def test_xlsx_keeps_types_and_has_no_formula(tmp_path, caplog):
     assert "Cut 1 cell" in caplog.text
 
 
+def test_xlsx_keeps_text_that_looks_like_its_escapes(tmp_path):
+    text = "First_x0020_Name _x005F_ _x000d_x000A_"
+    path = written(tmp_path / "out.xlsx", (record(title="", Title=text), []))
+    assert b"First_x005F_x0020_Name" in zipfile.ZipFile(path).read("xl/worksheets/sheet1.xml")
+    assert [document["title"] for document in read_documents(path)] == [text]
+
+
+def test_a_pipe_gets_each_line_at_once(monkeypatch):
+    pipe = io.BytesIO()
+    monkeypatch.setattr("sys.stdout", io.TextIOWrapper(io.BufferedWriter(pipe), "utf-8"))
+    with open_output(Destination({})) as write:
+        write(record(), PHRASES)
+        assert json.loads(pipe.getvalue())["id"] == "7"
+
+
 def test_a_bare_text_has_columns_too(tmp_path):
     path = written(tmp_path / "out.csv", (record("", "Tides"), []))
     assert path.read_text("utf-8-sig") == "id,abstract,generated_keyphrases\n7,Tides,\n"
@@ -124,11 +142,14 @@ def test_a_stop_keeps_the_old_output_and_the_finished_rows(tmp_path, suffix):
     (path := tmp_path / f"out.{suffix}").write_bytes(b"old")
     kept = [tmp_path / f"out.partial{number}.{suffix}" for number in ("", 2)]
     for partial in kept:
-        with pytest.raises(KeyboardInterrupt) as stop, open_output(path, []) as write:
+        with (
+            pytest.raises(KeyboardInterrupt) as stop,
+            open_output(Destination({"output": path})) as write,
+        ):
             write(record(), PHRASES)
             raise KeyboardInterrupt
         assert stop.value.__notes__ == [f"The 1 finished document(s) are in {partial}."]
-    with pytest.raises(KeyboardInterrupt), open_output(path, []):
+    with pytest.raises(KeyboardInterrupt), open_output(Destination({"output": path})):
         raise KeyboardInterrupt  # with nothing to keep
     assert path.read_bytes() == b"old"
     assert content(kept[0]) == content(written(path, (record(), PHRASES)))
@@ -162,4 +183,6 @@ def test_a_bad_output_is_found_before_the_work(tmp_path, name, message):
     (tmp_path / "folder.csv").mkdir()
     (tmp_path / "in.csv").touch()
     with pytest.raises((OSError, ValueError), match=message):
-        open_output(tmp_path / name, [tmp_path / "in.csv"]).__enter__()
+        open_output(
+            Destination({"output": tmp_path / name, "files": [tmp_path / "in.csv"]})
+        ).__enter__()

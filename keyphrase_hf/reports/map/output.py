@@ -2,13 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from os import PathLike, fspath
 from typing import IO
 
 from keyphrase_hf.collection.map.field_map import FieldMap
-from keyphrase_hf.documents.paths import Paths
 from keyphrase_hf.documents.streams import format_suffix
-from keyphrase_hf.reports.destination import open_destination
+from keyphrase_hf.reports.destination import Destination
 
 from .page import write_page
 from .tables import write_csv, write_xlsx
@@ -23,12 +21,10 @@ _WRITERS: dict[str, Callable[[FieldMap, IO[bytes]], None]] = {
 
 
 @contextmanager
-def open_map_output(
-    path: str | PathLike[str], inputs: Paths
-) -> Iterator[Callable[[FieldMap], None]]:
+def open_map_output(destination: Destination) -> Iterator[Callable[[FieldMap], None]]:
     """Yield `write(map)`. A name that will not do is refused before the work starts."""
-    write = _WRITERS.get(format_suffix(fspath(path)))
+    write = _WRITERS.get(format_suffix(str(destination)))
     if write is None:
-        raise ValueError(f"{path}: a map's name should end in {', '.join(_WRITERS)}.")
-    with open_destination(path, inputs) as stream:
+        raise ValueError(f"{destination}: a map's name should end in {', '.join(_WRITERS)}.")
+    with destination.open() as stream:
         yield lambda found: write(found, stream)
