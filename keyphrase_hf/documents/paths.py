@@ -9,7 +9,7 @@ from pathlib import Path
 
 from keyphrase_hf.replacing import DRAFT_SUFFIX
 
-from .formats import SUFFIXES
+from .formats.detection import SUFFIXES
 from .limits import MAX_DOCUMENT
 from .streams import format_suffix
 

@@ -16,7 +16,8 @@ from typing import IO, Any
 from keyphrase_hf.models.document import Document
 
 from .columns import Columns, Layout, no_column
-from .formats import detect, plain_text
+from .formats import plain_text
+from .formats.detection import detect
 from .formats.placed_rows import PlacedRows, RowWithOriginal
 from .from_row import to_document
 from .keywords import commas_separate

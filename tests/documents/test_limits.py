@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sample_files import EXPORTS, MANUSCRIPTS, docx, pdf
 
-from keyphrase_hf.documents.formats import json_records
+from keyphrase_hf.documents.formats.json import records as json_records
 from keyphrase_hf.documents.manuscripts import pdf as pdf_reader
 
 SAMPLES = {

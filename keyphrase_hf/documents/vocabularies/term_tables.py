@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from keyphrase_hf.documents.cleaning import clean_text
-from keyphrase_hf.documents.formats.tables import filled, is_data, report_preamble
+from keyphrase_hf.documents.formats.tables.headers import filled, is_data, report_preamble
 from keyphrase_hf.documents.streams import InputFile
 from keyphrase_hf.models.concept import Concept, Label, make_label
 from keyphrase_hf.models.sources import fold

@@ -6,12 +6,12 @@ from typing import Any
 from xml.etree.ElementTree import Element, ParseError
 
 from keyphrase_hf.documents.columns import Columns
+from keyphrase_hf.documents.formats.placed_rows import OTHER_LANGUAGES, PlacedRows
 from keyphrase_hf.documents.streams import InputFile
 from keyphrase_hf.documents.translations import pair
 
-from . import jats, pubmed_xml
-from .placed_rows import OTHER_LANGUAGES, PlacedRows
-from .xml_text import elements, local_name, text_of, texts
+from . import pubmed
+from .elements import elements, local_name, text_of, texts
 
 # Each column with the paths of its values.
 _ENDNOTE = {
@@ -66,16 +66,15 @@ def _by_paths(paths: Mapping[str, str], record: Element) -> dict[str, Any]:
 
 
 _ROWS: dict[str, Callable[[Element], dict[str, Any]]] = {
-    **dict.fromkeys(pubmed_xml.ARTICLES, pubmed_xml.row),
-    "article": jats.row,
+    **dict.fromkeys(pubmed.ARTICLES, pubmed.row),
     "record": partial(_by_paths, _ENDNOTE),
     "entry": partial(_by_paths, _ATOM),
     "dc": partial(_by_paths, _DUBLIN_CORE),
 }
 _RECORDS_OF_ROOT = {
-    **dict.fromkeys(pubmed_xml.SETS, ("*",)),
+    **dict.fromkeys(pubmed.SETS, ("*",)),
     **dict.fromkeys(["eFetchResult", "ePostResult", "eSummaryResult"], ("*",)),  # error replies
-    **{name: (name,) for name in (*pubmed_xml.ARTICLES, "article", "entry", "dc")},
+    **{name: (name,) for name in (*pubmed.ARTICLES, "article", "entry", "dc")},
     **dict.fromkeys(["pmc-articleset", "articles"], ("article", "error")),
     **dict.fromkeys(["xml", "records"], ("record",)),
     "feed": ("entry",),
@@ -97,9 +96,14 @@ def read(file: InputFile, columns: Columns) -> PlacedRows:
             number += 1
             row: dict[str, Any] | ValueError
             try:
-                if name not in _ROWS:
+                if name == "article":
+                    from . import jats  # which loads the rules for manuscripts
+
+                    row = jats.paper(file, element) if root == "article" else jats.row(element)
+                elif name in _ROWS:
+                    row = _ROWS[name](element)
+                else:
                     raise ValueError(f"<{name:.40}> is not a PubMed article")
-                row = jats.paper(file, element) if root == "article" else _ROWS[name](element)
             except ValueError as error:
                 row = error
             yield f"record {number}", row

@@ -11,12 +11,11 @@ from typing import Any
 
 from keyphrase_hf.documents.cleaning import one_line, without_disguises
 from keyphrase_hf.documents.columns import Columns
+from keyphrase_hf.documents.formats.placed_rows import OTHER_LANGUAGES, PlacedRows, RowWithOriginal
 from keyphrase_hf.documents.limits import check_record_size
 from keyphrase_hf.documents.record import Original
 from keyphrase_hf.documents.streams import InputFile
 from keyphrase_hf.documents.translations import language_of, pair
-
-from .placed_rows import OTHER_LANGUAGES, PlacedRows, RowWithOriginal
 
 Fields = list[tuple[str, list[str]]]  # each tag with its lines
 

@@ -11,6 +11,7 @@ from itertools import chain, islice
 from typing import IO, Any
 
 from keyphrase_hf.documents.columns import Columns
+from keyphrase_hf.documents.formats.placed_rows import PlacedRows
 from keyphrase_hf.documents.limits import (
     MAX_BINARY,
     MAX_CELLS,
@@ -21,8 +22,7 @@ from keyphrase_hf.documents.limits import (
 )
 from keyphrase_hf.documents.streams import InputFile
 
-from .placed_rows import PlacedRows
-from .tables import HEADER_SEARCH, find_header, is_data, named, report_preamble
+from .headers import HEADER_SEARCH, find_header, is_data, named, report_preamble
 
 _NEVER_PARSED = re.compile(r"media/|pivot|calcChain|embeddings/|externalLinks/|model/|comments")
 _ROW_OR_STRING_END = re.compile(rb"</(?:\w{1,9}:)?(?:row|si)>|<row [^<>]{0,300}/>")

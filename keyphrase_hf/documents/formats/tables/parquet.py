@@ -1,9 +1,8 @@
 """Parquet, a batch of rows at a time."""
 
 from keyphrase_hf.documents.columns import Columns
+from keyphrase_hf.documents.formats.placed_rows import PlacedRows
 from keyphrase_hf.documents.streams import InputFile
-
-from .placed_rows import PlacedRows
 
 
 def read(file: InputFile, columns: Columns) -> PlacedRows:

@@ -8,11 +8,11 @@ from functools import lru_cache
 from typing import Any
 
 from keyphrase_hf.documents.columns import Columns
+from keyphrase_hf.documents.formats.placed_rows import PlacedRows
 from keyphrase_hf.documents.limits import MAX_DEPTH, MAX_JSON, MAX_JSON_CONTAINERS
 from keyphrase_hf.documents.streams import InputFile, TextTooLong
 
-from .json_services import flattened, is_attachment
-from .placed_rows import PlacedRows
+from .services import flattened, is_attachment
 
 _decoder = json.JSONDecoder(strict=False)  # allows a raw tab or line break in a string
 _NOT_SPACE = re.compile(r"\S")

@@ -2,10 +2,9 @@
 
 from typing import Any
 
+from keyphrase_hf.documents.formats.placed_rows import OTHER_LANGUAGES
 from keyphrase_hf.documents.limits import check_record_size
 from keyphrase_hf.documents.translations import pair
-
-from .placed_rows import OTHER_LANGUAGES
 
 # Where a service keeps a record's fields, and a name that shows them to be such.
 _ENVELOPES = {"data": "itemType", "bibjson": "title", "_source": "title", "metadata": "title"}

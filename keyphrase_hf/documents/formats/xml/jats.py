@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from typing import Any
 from xml.etree.ElementTree import Element
 
+from keyphrase_hf.documents.formats.placed_rows import OTHER_LANGUAGES
 from keyphrase_hf.documents.manuscripts.outline import Block, Manuscript
 from keyphrase_hf.documents.streams import InputFile
 from keyphrase_hf.documents.translations import pair
 
-from .placed_rows import OTHER_LANGUAGES
-from .xml_text import first_text, local_name, text_of, texts
+from .elements import first_text, local_name, text_of, texts
 
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 _ASIDES = {"fig", "fig-group", "table-wrap", "disp-formula", "tex-math", "fn", "ref-list", "label"}

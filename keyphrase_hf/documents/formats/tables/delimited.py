@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from itertools import islice
 
 from keyphrase_hf.documents.columns import Columns
+from keyphrase_hf.documents.formats.placed_rows import PlacedRows
 from keyphrase_hf.documents.limits import MAX_RECORD
 from keyphrase_hf.documents.streams import InputFile
 
-from .placed_rows import PlacedRows
-from .tables import HEADER_SEARCH, Header, filled, find_header, is_data, named, report_preamble
+from .headers import HEADER_SEARCH, Header, filled, find_header, is_data, named, report_preamble
 
 logger = logging.getLogger(__name__)
 

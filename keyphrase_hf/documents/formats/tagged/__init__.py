@@ -1,0 +1,1 @@
+"""Text exports that put a tag or a label before each field."""
