@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 import torch
 import toys
-from transformers import AutoConfig, AutoModel, AutoModelForSeq2SeqLM
+from transformers import AutoConfig, AutoModel, AutoModelForSeq2SeqLM, AutoTokenizer
 
 import keyphrase_hf
 
@@ -47,12 +47,27 @@ def test_adding_a_title_decoder_keeps_the_other_weights(tmp_path):
     assert all(t.abs().max() < 1 for name, t in loaded.items() if name.startswith("title"))
 
 
-@pytest.mark.parametrize("name", ["pointer-generator", "copynet"])
-def test_a_stored_checkpoint_of_format_1_still_gives_its_output(name):
+@pytest.mark.parametrize("name", ["pointer-generator", "copynet", "pieces"])
+def test_a_stored_checkpoint_still_gives_its_output(name):
     """Never regenerate these folders: they stand for what users have stored."""
     cases = json.loads((STORED / f"{name}.json").read_text(encoding="utf-8"))
     pipe = keyphrase_hf.load(STORED / name, device="cpu")
     assert toys.same_results(pipe(cases["sources"]), cases["keyphrases"])
+    found = keyphrase_hf.find_keyphrases(cases["sources"], model=STORED / name)
+    assert toys.same_results(found, cases["keyphrases"])
+
+
+@pytest.mark.parametrize("opener", [AutoModel, keyphrase_hf.PointerGeneratorForKeyphraseGeneration])
+def test_a_stored_checkpoint_of_format_2_still_generates_the_same(opener):
+    cases = json.loads((STORED / "pieces.json").read_text(encoding="utf-8"))
+    tokenizer = AutoTokenizer.from_pretrained(STORED / "pieces")
+    batch = tokenizer(cases["sources"], padding=True, return_tensors="pt")
+    assert batch["input_ids"].tolist() == cases["input_ids"]
+    output = opener.from_pretrained(STORED / "pieces").generate(
+        **batch, num_return_sequences=3, return_dict_in_generate=True, output_scores=True
+    )
+    assert output.sequences.tolist() == cases["sequences"]
+    assert output.sequences_scores.tolist() == pytest.approx(cases["sequences_scores"], abs=1e-4)
 
 
 @pytest.mark.parametrize(
