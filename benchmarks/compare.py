@@ -19,9 +19,9 @@ from environments import peer_python
 from worker import VOCABULARY
 
 from keyphrase_hf import read_documents
-from keyphrase_hf.models.batching import chunks
-from keyphrase_hf.models.token_ids import NUM_CONTROL
-from keyphrase_hf.models.words import split_words
+from keyphrase_hf.schema.batching import chunks
+from keyphrase_hf.tokenization.token_ids import NUM_CONTROL
+from keyphrase_hf.tokenization.whole_words import split_words
 
 HERE = Path(__file__).resolve().parent
 INSTALLS = (

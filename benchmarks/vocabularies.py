@@ -20,8 +20,8 @@ from statistics import fmean
 
 from keyphrase_hf import find_keyphrases, read_documents
 from keyphrase_hf.documents.vocabularies import read_concepts
-from keyphrase_hf.models.document import Document
-from keyphrase_hf.models.matching import match_key
+from keyphrase_hf.schema.document import Document
+from keyphrase_hf.text.matching import match_key
 
 K = 5
 # Each corpus's vocabulary, and the split that may be learnt from.

@@ -5,9 +5,9 @@ from itertools import islice
 from pathlib import Path
 
 from keyphrase_hf import read_documents
-from keyphrase_hf.models.matching import TextIndex, match_key
+from keyphrase_hf.text.matching import TextIndex, match_key
 from keyphrase_hf.training.plan import WEB_METHODS
-from keyphrase_hf.training.web import WebBuilder
+from keyphrase_hf.training.web.building import WebBuilder
 
 BUDGETS = (5, 10, 20)
 

@@ -14,10 +14,10 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from keyphrase_hf import DEFAULT_MODEL, read_documents
-from keyphrase_hf.models.concept_search import gather, log_odds
-from keyphrase_hf.models.matching import match_key
-from keyphrase_hf.models.options import Options
-from keyphrase_hf.runtime.checkpoint import open_search
+from keyphrase_hf.hub.checkpoint import open_search
+from keyphrase_hf.indexing.indexer import gather, log_odds
+from keyphrase_hf.schema.options import Options
+from keyphrase_hf.text.matching import match_key
 
 FOLDS, K = 4, 5
 REPORT_WEIGHT = 4  # there are 15 abstracts to a report

@@ -7,7 +7,7 @@ import argparse
 from pathlib import Path
 
 import keyphrase_hf
-from keyphrase_hf.training.publishing import push_checkpoint
+from keyphrase_hf.hub.publishing import push_checkpoint
 
 
 def main() -> None:

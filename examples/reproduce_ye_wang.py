@@ -18,7 +18,6 @@ from experiment import Statistics, keyphrase_hf, statistics, table, validations,
 from keyphrase_hf import load, read_documents
 from keyphrase_hf.evaluation.significance import Comparison, compare_systems
 from keyphrase_hf.extractors import build_extractor, extractor_class
-from keyphrase_hf.extras import require
 
 EXTRACTORS = ("tfidf", "textrank", "singlerank", "expandrank", "maui", "kea")
 RECIPES = ("synthetic", "self-learning", "multi-task")
@@ -256,8 +255,10 @@ def tables(experiment: Experiment) -> str:
 
 
 def plot(experiment: Experiment, path: Path) -> None:
+    from matplotlib.figure import Figure
+
     args, home = experiment.args, experiment.home
-    figure = require("matplotlib.figure", "plot").Figure(figsize=(13, 3.8), layout="constrained")
+    figure = Figure(figsize=(13, 3.8), layout="constrained")
     amounts, *curves = figure.subplots(1, 3)
     amounts.set(xlabel="unlabelled documents", ylabel="present F1@10", title=home)
     for axes, recipe, stage in zip(

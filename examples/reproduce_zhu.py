@@ -15,13 +15,13 @@ from experiment import Statistics, keyphrase_hf, statistics, table, validations,
 from keyphrase_hf import load, read_documents
 from keyphrase_hf.corpora.topics import is_about
 from keyphrase_hf.evaluation.significance import compare_systems
-from keyphrase_hf.models.batching import chunks
-from keyphrase_hf.models.matching import TextIndex, match_key
-from keyphrase_hf.models.token_ids import NEIGHBOUR, SEGMENT
-from keyphrase_hf.models.words import split_words
 from keyphrase_hf.replacing import replacing
+from keyphrase_hf.schema.batching import chunks
+from keyphrase_hf.text.matching import TextIndex, match_key
+from keyphrase_hf.tokenization.token_ids import NEIGHBOUR, SEGMENT
+from keyphrase_hf.tokenization.whole_words import split_words
 from keyphrase_hf.training.presets import PRESETS
-from keyphrase_hf.training.word_vectors import fit_word2vec
+from keyphrase_hf.training.whole_words.word_vectors import fit_word2vec
 
 # Each mode's flags, and the paper's F1 without and with the web.
 MODES = {

@@ -1,15 +1,26 @@
 """Optional dependencies."""
 
-import importlib
-from types import ModuleType
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+_TORCH = ("accelerate", "datasets", "evaluate", "stopwordsiso", "tenacity", "torch", "transformers")
+_EXTRAS = dict.fromkeys(_TORCH, "torch") | {
+    "gensim": "word2vec",
+    "matplotlib": "plot",
+    "spacy": "tagger",
+}
 
 
-def require(module: str, extra: str) -> ModuleType:
-    """Import `module`, or say which extra installs it."""
+@contextmanager
+def naming_extras() -> Iterator[None]:
+    """If the block lacks an optional library, say which extra installs it."""
     try:
-        return importlib.import_module(module)
+        yield
     except ModuleNotFoundError as error:
+        library = (error.name or "").partition(".")[0]
+        if library not in _EXTRAS:
+            raise
         raise ImportError(
-            f"This needs {module}, from the '{extra}' extra: "
-            f'run pip install ".[{extra}]" in your clone of keyphrase_hf.'
-        ) from error
+            f'This needs {library}: run pip install ".[{_EXTRAS[library]}]" in your clone of '
+            "keyphrase_hf."
+        ) from None

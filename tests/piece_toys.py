@@ -10,12 +10,12 @@ from keyphrase_hf import (
     PointerGeneratorConfig,
     PointerGeneratorForKeyphraseGeneration,
 )
-from keyphrase_hf.models.lexicon import Lexicon
-from keyphrase_hf.models.piece_reader import PieceReader, build_backend
-from keyphrase_hf.models.stop_words import STOP_WORDS
-from keyphrase_hf.models.token_ids import NUM_CONTROL
-from keyphrase_hf.training.known_phrases import count_phrases
-from keyphrase_hf.training.piece_model import add_phrases, tokenizer_of
+from keyphrase_hf.text.stop_words import STOP_WORDS
+from keyphrase_hf.tokenization.lexicon import Lexicon
+from keyphrase_hf.tokenization.piece_reader import PieceReader, build_backend
+from keyphrase_hf.tokenization.token_ids import NUM_CONTROL
+from keyphrase_hf.training.pieces.growing import add_phrases, tokenizer_of
+from keyphrase_hf.training.pieces.known_phrases import count_phrases
 
 LETTERS = string.ascii_lowercase + string.digits
 PIECES = ["heat", "pump", "grid", "wind", "the", "of", *LETTERS, *(f"##{c}" for c in LETTERS)]

@@ -1,6 +1,5 @@
 """What each way in may import. Each case is a fresh process."""
 
-import ast
 import subprocess
 import sys
 
@@ -8,46 +7,12 @@ import pytest
 from processes import ROOT
 
 HEAVY = {"torch", "transformers", "nltk", "datasets", "sklearn", "scipy", "pandas"}
-MODELS = ROOT / "keyphrase_hf" / "models"
 
 
 def run(code):
     return subprocess.run(
         [sys.executable, "-c", code], cwd=ROOT, check=True, capture_output=True, encoding="utf-8"
     ).stdout
-
-
-def imports(name):
-    """All that a file of models/ imports at its top, through its siblings too."""
-    found = set()
-    for node in ast.parse((MODELS / f"{name}.py").read_text(encoding="utf-8")).body:
-        if isinstance(node, ast.Import):
-            found |= {alias.name.split(".")[0] for alias in node.names}
-        elif isinstance(node, ast.ImportFrom):
-            found |= (
-                {node.module, *imports(node.module)} if node.level else {node.module.split(".")[0]}
-            )
-    return found
-
-
-@pytest.mark.parametrize(
-    "name",
-    [
-        "finder",
-        "span_search",
-        "selection",
-        "piece_reader",
-        "word_reader",
-        "ranking",
-        "concept_search",
-    ],
-)
-def test_the_plain_layer_needs_neither_torch_nor_the_rest_of_the_package(name):
-    assert not imports(name) & {*HEAVY, "keyphrase_hf"}
-
-
-def test_the_model_does_not_import_its_pipeline():
-    assert not imports("modeling_pointer_generator") & {"pipeline_keyphrase", "finder"}
 
 
 def test_the_light_path_imports_nothing_heavy():

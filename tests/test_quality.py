@@ -5,7 +5,7 @@ from itertools import islice, permutations
 import pytest
 
 from keyphrase_hf import find_keyphrases, read_documents, score_keyphrases
-from keyphrase_hf.models.matching import match_key
+from keyphrase_hf.text.matching import match_key
 
 
 def documents(shared, name):

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from keyphrase_hf.models.piece_reader import PieceReader
-from keyphrase_hf.models.reader import LabelForm
-from keyphrase_hf.models.token_ids import FACTS, STYLE
 from keyphrase_hf.replacing import replacing
+from keyphrase_hf.tokenization.piece_reader import PieceReader
+from keyphrase_hf.tokenization.reader import LabelForm
+from keyphrase_hf.tokenization.token_ids import FACTS, STYLE
 from keyphrase_hf.training.batches import LengthBatches, collate
 
 BATCH_SIZE, WORDS = 32, 340

@@ -8,15 +8,15 @@ import stopwordsiso
 import torch
 
 from keyphrase_hf import PointerGeneratorConfig, PointerGeneratorForKeyphraseGeneration
-from keyphrase_hf.models.languages import ENGLISH, Languages
-from keyphrase_hf.models.lexicon import Lexicon
-from keyphrase_hf.models.piece_reader import PieceReader, build_backend
-from keyphrase_hf.models.text import Gap, Text
-from keyphrase_hf.models.token_ids import NUM_CONTROL
-from keyphrase_hf.training.known_phrases import KnownPhrase, count_phrases
-from keyphrase_hf.training.piece_model import add_phrases
-from keyphrase_hf.training.pretrained_pieces import pretrained_pieces
-from keyphrase_hf.training.stop_lists import sort_stop_words
+from keyphrase_hf.text.languages import ENGLISH, Languages
+from keyphrase_hf.text.words import Gap, Text
+from keyphrase_hf.tokenization.lexicon import Lexicon
+from keyphrase_hf.tokenization.piece_reader import PieceReader, build_backend
+from keyphrase_hf.tokenization.token_ids import NUM_CONTROL
+from keyphrase_hf.training.pieces.growing import add_phrases
+from keyphrase_hf.training.pieces.known_phrases import KnownPhrase, count_phrases
+from keyphrase_hf.training.pieces.pretrained_pieces import pretrained_pieces
+from keyphrase_hf.training.pieces.stop_lists import sort_stop_words
 
 VECTORS = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 PIECES, LEAST_USES = 100_000, 4  # as many pieces and phrases as fit in 40 MB

@@ -14,9 +14,9 @@ from first_weights import first_weights
 from shared_training import train
 from slim import save_slim
 
-from keyphrase_hf.models.loading import load_checkpoint
-from keyphrase_hf.runtime.processes import available_cores
-from keyphrase_hf.training.piece_model import tokenizer_of
+from keyphrase_hf.hub.loading import load_checkpoint
+from keyphrase_hf.processes import available_cores
+from keyphrase_hf.training.pieces.growing import tokenizer_of
 
 STEPS = 28_000
 

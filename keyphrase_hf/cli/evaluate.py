@@ -12,9 +12,9 @@ from keyphrase_hf.evaluation.metric import Phrases, Statistic, document_statisti
 from keyphrase_hf.evaluation.predictions import read_predictions
 from keyphrase_hf.evaluation.protocols import PROTOCOLS, get_protocol
 from keyphrase_hf.evaluation.significance import TESTS, bootstrap_intervals, compare_systems
-from keyphrase_hf.models.document import Document
+from keyphrase_hf.schema.document import Document
 
-from . import systems
+from . import predicting
 from .inputs import add_input_options, documents_from
 
 TOP_K = 50  # the largest cutoff
@@ -30,14 +30,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--baseline", metavar="FILE", help="another system's predictions, to compare with")
     add("--test", choices=TESTS, help="how to compare with --baseline (default: bootstrap)")
     add("--json", action="store_true", help="print one JSON object")
-    systems.add_system_options(parser, f"{TOP_K}, or {systems.TOP_K} for --protocol zhu")
+    predicting.add_prediction_options(parser, f"{TOP_K}, or {predicting.TOP_K} for --protocol zhu")
     add_input_options(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     signature = get_protocol(args.protocol, args.stemmed_gold).signature(args.stemmed_gold)
     if args.predictions is not None:
-        systems.refuse(args, systems.SYSTEM_OPTIONS, "--predictions")
+        predicting.refuse(args, predicting.PREDICTION_OPTIONS, "--predictions")
     if args.test and args.baseline is None:
         raise ValueError("--test needs --baseline FILE, the predictions to compare with.")
 
@@ -95,16 +95,16 @@ def _some(ids: list[str]) -> str:
 
 def _predict(args: argparse.Namespace, gold: list[Document]) -> Iterable[Phrases]:
     if not PROTOCOLS[args.protocol].exact:
-        return systems.predict(args, gold, TOP_K)
+        return predicting.predict(args, gold, TOP_K)
     if args.method:
-        return systems.predict(args, gold)
-    pipe = systems.load_pipeline(args)
+        return predicting.predict(args, gold)
+    pipe = predicting.load_pipeline(args)
     if pipe.model.config.target != "sequence":
-        return systems.predict(args, gold)
+        return predicting.predict(args, gold)
     reason = "--protocol zhu, which scores this model's one best sequence"
-    systems.refuse(args, (*systems.LIMITS, "style", "language", "jobs", "batch_size"), reason)
-    systems.refuse(args, ["vocabulary"], reason)
-    return pipe.best_sequences(gold, **systems.given(args, ["num_beams"]))
+    predicting.refuse(args, (*predicting.LIMITS, "style", "language", "jobs", "batch_size"), reason)
+    predicting.refuse(args, ["vocabulary"], reason)
+    return pipe.best_sequences(gold, **predicting.given(args, ["num_beams"]))
 
 
 def _listing(report: dict[str, Any], names: Collection[str]) -> Iterator[str]:

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from itertools import tee
 
 from keyphrase_hf.documents.record import Record
-from keyphrase_hf.models.document import Keyphrase
 from keyphrase_hf.reports import open_output
 from keyphrase_hf.reports.destination import Destination
+from keyphrase_hf.schema.document import Keyphrase
 
 from .inputs import add_input_options, records_from
-from .systems import add_system_options, predict
+from .predicting import add_prediction_options, predict
 from .unique import add_unique_options, merging
 
 
@@ -31,7 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="OUT",
         help=".jsonl, .csv, .xlsx, .html, .ris or .bib (default: standard output)",
     )
-    add_system_options(parser)
+    add_prediction_options(parser)
     add_unique_options(parser)
     add_input_options(parser)
 

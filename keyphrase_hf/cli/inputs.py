@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from keyphrase_hf.documents.columns import Columns
 from keyphrase_hf.documents.paths import Paths, expand
-from keyphrase_hf.documents.reading import Reader
+from keyphrase_hf.documents.reading import RecordReader
 from keyphrase_hf.documents.record import Record
-from keyphrase_hf.models.document import Document
+from keyphrase_hf.schema.document import Document
 
 
 def add_input_options(parser: argparse.ArgumentParser) -> None:
@@ -33,7 +33,7 @@ def records_from(
     columns = Columns(
         args.id_column, args.title_column, args.abstract_column, args.keyphrases_column
     )
-    reader, files = Reader(columns, args.encoding, args.skip_bad, labelled), expand(paths)
+    reader, files = RecordReader(columns, args.encoding, args.skip_bad, labelled), expand(paths)
     reader.check(files)
     return reader.read(files)
 

@@ -32,7 +32,8 @@ def _run(argv: list[str]) -> None:
     import io
     import logging
 
-    from keyphrase_hf.import_hooks import after_import
+    from keyphrase_hf.extras import naming_extras
+    from keyphrase_hf.hub.import_hooks import after_import
 
     from .failures import PrintableFormatter, printable
 
@@ -61,4 +62,5 @@ def _run(argv: list[str]) -> None:
     args.passed_on = unknown
     # The bars are for loading and saving weights, which takes no time here.
     after_import("transformers.utils.logging", lambda module: module.disable_progress_bar())
-    args.run(args)
+    with naming_extras():
+        args.run(args)

@@ -7,7 +7,7 @@ from keyphrase_hf.collection import PHRASES
 from keyphrase_hf.reports.destination import Destination
 
 from .inputs import add_input_options, records_from
-from .systems import SYSTEM_OPTIONS, add_system_options, positive, predict, refuse
+from .predicting import PREDICTION_OPTIONS, add_prediction_options, positive, predict, refuse
 from .unique import add_unique_options, listing_merges
 
 logger = logging.getLogger(__name__)
@@ -36,7 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="leave out phrases in fewer documents (default: what leaves about 200 phrases)",
     )
     add("--thesaurus", metavar="FILE", help="VOSviewer's file of replacements and removals")
-    add_system_options(parser)
+    add_prediction_options(parser)
     add_unique_options(parser, optional=False)
     add_input_options(parser)
 
@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> None:
     from keyphrase_hf.reports.map.output import open_map_output
 
     if args.phrases == "own":
-        refuse(args, SYSTEM_OPTIONS, "--phrases own")
+        refuse(args, PREDICTION_OPTIONS, "--phrases own")
     elif args.phrases == "generated":
         refuse(args, ["keyphrases_column"], "generated phrases; add --phrases own or both")
     with (

@@ -5,7 +5,6 @@ import difflib
 import math
 import textwrap
 
-from keyphrase_hf.extras import require
 from keyphrase_hf.reports.destination import Destination
 
 
@@ -22,7 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     picture = Destination(vars(args))
     suffix = args.output and picture.suffix((".png", ".svg", ".pdf"))
-    from keyphrase_hf.models.loading import load_checkpoint
+    from keyphrase_hf.hub.loading import load_checkpoint
 
     web = load_checkpoint(args.model)[1].semantic_web
     if web is None:
@@ -40,7 +39,9 @@ def run(args: argparse.Namespace) -> None:
 
 def _draw(phrase: str, neighbours: list[str], picture: Destination, suffix: str) -> None:
     """Zhu et al.'s Fig. 5: the phrase in the middle, and its neighbours clockwise from the top."""
-    figure = require("matplotlib.figure", "plot").Figure(figsize=(7, 5.5))
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(7, 5.5))
     axes = figure.add_axes((0, 0, 1, 1), xlim=(-1.45, 1.45), ylim=(-1.25, 1.25))
     axes.set_axis_off()
 

@@ -8,13 +8,13 @@ import torch
 from accelerate import PartialState
 from accelerate.utils import gather_object
 
+from keyphrase_hf.api.finding import needs_torch
 from keyphrase_hf.documents.record import Record
-from keyphrase_hf.models.batching import chunks, chunks_by_weight
-from keyphrase_hf.models.document import Keyphrase
-from keyphrase_hf.models.sources import CHUNK, weight
-from keyphrase_hf.runtime.finding import needs_torch
+from keyphrase_hf.schema.batching import chunks, chunks_by_weight
+from keyphrase_hf.schema.document import Keyphrase
+from keyphrase_hf.schema.sources import CHUNK, weight
 
-from .systems import predict
+from .predicting import predict
 
 
 def predict_in_shards(

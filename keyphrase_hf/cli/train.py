@@ -97,7 +97,7 @@ def run(args: argparse.Namespace) -> None:
 
     from accelerate import PartialState
 
-    from keyphrase_hf.training.publishing import push_checkpoint
+    from keyphrase_hf.hub.publishing import push_checkpoint
     from keyphrase_hf.training.recipes import train
 
     plan = _plan(args)

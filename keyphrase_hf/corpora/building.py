@@ -9,7 +9,7 @@ import datasets
 from datasets.exceptions import DatasetGenerationError
 
 from keyphrase_hf import __version__
-from keyphrase_hf.models.document import Document
+from keyphrase_hf.schema.document import Document
 
 from .fingerprint import fingerprint
 

@@ -9,8 +9,8 @@ from functools import partial
 from pathlib import Path
 
 from keyphrase_hf.documents.paths import Paths, expand
-from keyphrase_hf.documents.reading import Reader
-from keyphrase_hf.models.document import Document
+from keyphrase_hf.documents.reading import RecordReader
+from keyphrase_hf.schema.document import Document
 
 from .building import Folder, Split, Splits, cached, chosen, streamed
 from .fingerprint import fingerprint
@@ -105,11 +105,11 @@ def _downloaded(files: Files) -> list[Path]:
 
 
 def _documents(files: Files, held_out: Files) -> Iterator[Document]:
-    documents = _read(files, Reader(labelled=True))
+    documents = _read(files, RecordReader(labelled=True))
     if not held_out:
         yield from documents
         return
-    index, dropped = HeldOut(_read(held_out, Reader())), 0
+    index, dropped = HeldOut(_read(held_out, RecordReader())), 0
     for document in documents:
         if document in index:
             dropped += 1
@@ -119,7 +119,7 @@ def _documents(files: Files, held_out: Files) -> Iterator[Document]:
     logger.warning("Dropped %d training document(s) that overlap %s.", dropped, names)
 
 
-def _read(files: Files, reader: Reader) -> Iterator[Document]:
+def _read(files: Files, reader: RecordReader) -> Iterator[Document]:
     for path in files:
         remote = path.open() if isinstance(path, HubFile) else nullcontext()
         with remote as stream, reader.open(str(path), stream) as file:

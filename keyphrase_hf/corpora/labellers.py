@@ -7,9 +7,9 @@ from keyphrase_hf.extractors.candidates import Passage
 from keyphrase_hf.extractors.frequencies import DocumentFrequencies, slots_of
 from keyphrase_hf.extractors.graph import TextRank
 from keyphrase_hf.extractors.tfidf import TfIdf
-from keyphrase_hf.models.document import Document
-from keyphrase_hf.models.matching import Key, match_key
-from keyphrase_hf.models.options import Options
+from keyphrase_hf.schema.document import Document
+from keyphrase_hf.schema.options import Options
+from keyphrase_hf.text.matching import Key, match_key
 
 
 def find_slots(documents: list[Document]) -> list[np.ndarray]:

@@ -15,9 +15,9 @@ from joblib import Parallel, delayed
 
 from keyphrase_hf.documents.reading import read_documents
 from keyphrase_hf.extractors.frequencies import DocumentFrequencies
-from keyphrase_hf.models.batching import chunks
-from keyphrase_hf.models.document import Document
 from keyphrase_hf.replacing import replacing
+from keyphrase_hf.schema.batching import chunks
+from keyphrase_hf.schema.document import Document
 
 from .labellers import extract_labels, find_slots, generate_labels
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from keyphrase_hf.models.document import Document
+from keyphrase_hf.schema.document import Document
 
 _SHARE = 0.4  # of the shorter document's word trigrams
 _FEWEST_TRIGRAMS = 10  # a very short document counts as this long

@@ -12,8 +12,8 @@ import datasets
 
 from keyphrase_hf.documents.columns import Columns
 from keyphrase_hf.documents.paths import Paths, expand
-from keyphrase_hf.documents.reading import Reader
-from keyphrase_hf.models.document import Document
+from keyphrase_hf.documents.reading import RecordReader
+from keyphrase_hf.schema.document import Document
 
 from .building import Folder, Split, Splits, cached, chosen, streamed
 from .eutils import Client
@@ -91,7 +91,7 @@ def _current(newest_first: Iterable[Path]) -> Iterator[Document]:
         new, settled[int(pmid)] = not settled[int(pmid)], 1
         return new
 
-    reader = Reader(Columns(id="PMID"))
+    reader = RecordReader(Columns(id="PMID"))
     for path in newest_first:
         with reader.open(path) as file:
             latest = {record.document["id"]: record.document for record in reader.records(file)}

@@ -2,8 +2,8 @@
 
 import re
 
-from keyphrase_hf.models.document import Document
-from keyphrase_hf.models.matching import TextIndex, match_key
+from keyphrase_hf.schema.document import Document
+from keyphrase_hf.text.matching import TextIndex, match_key
 
 # Zhu et al. select "cancer-related" articles and give no rule, so the words are ours.
 _CANCER = re.compile(

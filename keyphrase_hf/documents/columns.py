@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from keyphrase_hf.models.sources import TEXT_COLUMNS, fold
+from keyphrase_hf.schema.sources import TEXT_COLUMNS, fold
 
 # Folded, and the most trusted first. Index terms (Index Keywords, IEEE Terms, Keywords Plus, MeSH,
 # Zotero's Automatic Tags) are left out on purpose.

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from keyphrase_hf.models.document import Document
+from keyphrase_hf.schema.document import Document
 
 from .cleaning import clean_text
 from .columns import Layout, fold, no_column

@@ -13,7 +13,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
 
-from keyphrase_hf.models.document import Document
+from keyphrase_hf.schema.document import Document
 
 from .columns import Columns, Layout, no_column
 from .formats import plain_text
@@ -58,12 +58,12 @@ def read_documents(
         skip_bad: Log and skip a record that cannot be read, where otherwise it raises ValueError.
     """
     columns = Columns(id_column, title_column, abstract_column, keyphrases_column)
-    reader = Reader(columns, encoding, skip_bad, labelled=keyphrases_column is not None)
+    reader = RecordReader(columns, encoding, skip_bad, labelled=keyphrases_column is not None)
     return (record.document for record in reader.read(paths))
 
 
 @dataclass
-class Reader:
+class RecordReader:
     """Reads one input, made of any number of files, and numbers its records from 1."""
 
     columns: Columns = field(default_factory=Columns)

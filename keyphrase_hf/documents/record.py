@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from keyphrase_hf.models.document import Document, Source
+from keyphrase_hf.schema.document import Document, Source
 
 from .columns import Layout
 

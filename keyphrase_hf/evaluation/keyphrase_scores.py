@@ -7,7 +7,7 @@ import datasets
 import evaluate  # `evaluate.load` mistakes an imported `Metric` for the module's own class
 
 from keyphrase_hf.evaluation.metric import Phrases, phrase_strings, score_keyphrases
-from keyphrase_hf.models.document import Source, join_source
+from keyphrase_hf.schema.document import Source, join_source
 
 
 class KeyphraseScores(evaluate.Metric):

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from keyphrase_hf.models.document import Source, join_source
-from keyphrase_hf.models.matching import WORD, Key, TextIndex, match_key
+from keyphrase_hf.schema.document import Source, join_source
+from keyphrase_hf.text.matching import WORD, Key, TextIndex, match_key
 
 from .protocols import Protocol, get_protocol
 

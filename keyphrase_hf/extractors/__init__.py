@@ -4,7 +4,7 @@ import importlib
 from collections.abc import Iterable, Mapping
 from itertools import chain
 
-from keyphrase_hf.models.document import Source
+from keyphrase_hf.schema.document import Source
 
 from .base import Extractor
 from .tagging import SpacyTagger, guess_roles

@@ -6,11 +6,11 @@ from typing import Any, ClassVar, Literal
 
 import numpy as np
 
-from keyphrase_hf.models.candidate import Candidate
-from keyphrase_hf.models.document import Keyphrase, Source
-from keyphrase_hf.models.options import Options
-from keyphrase_hf.models.selection import select
-from keyphrase_hf.models.sources import for_each
+from keyphrase_hf.schema.document import Keyphrase, Source
+from keyphrase_hf.schema.options import Options
+from keyphrase_hf.schema.sources import for_each
+from keyphrase_hf.search.candidate import Candidate
+from keyphrase_hf.search.selection import select
 
 from .candidates import Candidates, Passage, PassageSpeller
 from .tagging import Tagger, guess_roles

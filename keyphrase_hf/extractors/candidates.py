@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from keyphrase_hf.models.candidate import Candidate
-from keyphrase_hf.models.document import Keyphrase, Source, join_source
-from keyphrase_hf.models.matching import Key, Span, match_key
+from keyphrase_hf.schema.document import Keyphrase, Source, join_source
+from keyphrase_hf.search.candidate import Candidate
+from keyphrase_hf.text.matching import Key, Span, match_key
 
 from .tagging import Role, Tagger, guess_roles
 from .terms import split_terms

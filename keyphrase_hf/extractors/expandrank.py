@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
 
-from keyphrase_hf.models.document import Source
+from keyphrase_hf.schema.document import Source
 
 from .candidates import Passage
 from .graph import SingleRank, link_words

@@ -6,7 +6,7 @@ from zlib import crc32
 
 import numpy as np
 
-from keyphrase_hf.models.matching import Key
+from keyphrase_hf.text.matching import Key
 
 SLOTS = 1 << 24
 

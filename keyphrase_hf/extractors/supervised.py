@@ -12,8 +12,8 @@ from sklearn.naive_bayes import CategoricalNB
 from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier
 
-from keyphrase_hf.models.document import Source
-from keyphrase_hf.models.matching import match_key
+from keyphrase_hf.schema.document import Source
+from keyphrase_hf.text.matching import match_key
 
 from .base import Extractor
 from .candidates import Candidates, Passage

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from enum import IntEnum
 from functools import lru_cache
 
-from keyphrase_hf.extras import require
-from keyphrase_hf.models.matching import Span
+from keyphrase_hf.extras import naming_extras
+from keyphrase_hf.text.matching import Span
 
 from .terms import Term
 
@@ -74,7 +74,9 @@ class SpacyTagger:
     """Adjectives and nouns, as a spaCy pipeline such as `en_core_web_sm` tags them."""
 
     def __init__(self, name: str) -> None:
-        self.nlp = require("spacy", "tagger").load(name, exclude=["parser", "ner", "lemmatizer"])
+        with naming_extras():
+            import spacy
+        self.nlp = spacy.load(name, exclude=["parser", "ner", "lemmatizer"])
         if not self.nlp("a test").has_annotation("POS"):
             raise ValueError(f"The spaCy pipeline {name!r} does not tag parts of speech.")
 

@@ -5,8 +5,8 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-from keyphrase_hf.models.matching import Key, match_key
-from keyphrase_hf.models.stop_words import STOP_WORDS
+from keyphrase_hf.text.matching import Key, match_key
+from keyphrase_hf.text.stop_words import STOP_WORDS
 
 _MARKS = "".join(c for c in map(chr, range(0x300, 0x10000)) if unicodedata.category(c)[0] == "M")
 _PIECE = rf"[^\W_]+ (?: [{_MARKS}]+ [^\W_]* )*"  # a combining accent is part of its word

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from keyphrase_hf.models.document import Source
+from keyphrase_hf.schema.document import Source
 
 from .base import Extractor
 from .candidates import Candidates, Passage

@@ -1,1 +1,1 @@
-"""All that a checkpoint carries to the Hub. Flat: a file imports only its neighbours."""
+"""transformers' classes. A saved checkpoint carries them as remote code."""

@@ -4,7 +4,8 @@ from typing import Any
 
 from transformers import PretrainedConfig
 
-from .token_ids import BOS, EOS, NUM_CONTROL, PAD
+from keyphrase_hf.models.flat_copy import INSTALLED, write_flat_copy
+from keyphrase_hf.tokenization.token_ids import BOS, EOS, NUM_CONTROL, PAD
 
 FORMAT_VERSION = 2
 
@@ -59,7 +60,7 @@ class KeyphraseConfig(PretrainedConfig):
     decoder_start_token_id: int = BOS
 
     def __post_init__(self, **kwargs: Any) -> None:
-        if __package__ == "keyphrase_hf.models":  # installed, so no copy of the pipeline is needed
+        if INSTALLED:  # so no copy of the pipeline is needed
             kwargs.pop("custom_pipelines", None)
         super().__post_init__(**kwargs)
         if self.format_version > FORMAT_VERSION:
@@ -81,6 +82,10 @@ class KeyphraseConfig(PretrainedConfig):
     @property
     def num_generated(self) -> int:
         return self.output_vocab_size or self.vocab_size
+
+    def save_pretrained(self, save_directory: Any, *args: Any, **kwargs: Any) -> None:
+        super().save_pretrained(save_directory, *args, **kwargs)
+        write_flat_copy(save_directory)
 
 
 class PointerGeneratorConfig(KeyphraseConfig):

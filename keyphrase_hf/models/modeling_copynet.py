@@ -5,14 +5,14 @@ import math
 import torch
 from torch import Tensor, nn
 
-from .configuration_keyphrase import CopyNetConfig
-from .decoder import Decoder, State
-from .deferred_gradient import defer_gradient
-from .encoder import EncoderOutput
-from .memory import Memory, Rows
-from .modeling_keyphrase import KeyphraseModel
-from .prediction import Prediction
-from .token_ids import NUM_CONTROL
+from keyphrase_hf.models.configuration_keyphrase import CopyNetConfig
+from keyphrase_hf.models.layers.decoder import Decoder, State
+from keyphrase_hf.models.layers.deferred_gradient import defer_gradient
+from keyphrase_hf.models.layers.encoder import EncoderOutput
+from keyphrase_hf.models.layers.memory import DecoderRows, Memory
+from keyphrase_hf.models.layers.prediction import Prediction
+from keyphrase_hf.models.modeling_keyphrase import KeyphraseModel
+from keyphrase_hf.tokenization.token_ids import NUM_CONTROL
 
 
 class CopyNetDecoder(Decoder):
@@ -51,11 +51,11 @@ class CopyNetDecoder(Decoder):
     def advance(
         self, state: State, inputs: Tensor, previous: Tensor, memory: Memory, documents: Tensor
     ) -> State:
-        rows = Rows(memory, documents)
+        rows = DecoderRows(memory, documents)
         weights = [self._attention(state[0], rows)]
         if self.copies:
             weights.append(self._selective_weights(state[2], previous, rows))
-        together = Rows(memory, documents.repeat(len(weights)))  # one pass over the states
+        together = DecoderRows(memory, documents.repeat(len(weights)))  # one pass over the states
         stacked = torch.cat(weights).to(memory.states.dtype)
         reads = together.read(stacked, memory.states).chunk(len(weights))  # Eq. 7
         hidden, cell = self.cell(torch.cat([inputs, *reads], -1), state[:2])  # Eq. 5
@@ -64,7 +64,7 @@ class CopyNetDecoder(Decoder):
         return hidden, cell, rows.mask(rows.score(hidden, memory.keys[1]))  # Eq. 14
 
     def predict(
-        self, words: nn.Embedding, state: State, inputs: Tensor, previous: Tensor, rows: Rows
+        self, words: nn.Embedding, state: State, inputs: Tensor, previous: Tensor, rows: DecoderRows
     ) -> Prediction:
         features = self.to_embedding(self.dropout(state[0]))
         vocabulary = self.score_vocabulary(words, features, rows)  # Eq. 13
@@ -78,7 +78,7 @@ class CopyNetDecoder(Decoder):
             generate, copy = generate + math.log(self.weight), copy + math.log(1 - self.weight)
         return Prediction(rows, vocabulary, generate, copy)
 
-    def _attention(self, hidden: Tensor, rows: Rows) -> Tensor:
+    def _attention(self, hidden: Tensor, rows: DecoderRows) -> Tensor:
         """Eq. 8: a feed-forward score of the previous state against each source state."""
         keys = rows.memory.keys[0].index_select(0, rows.documents)  # (N, L, H), ours to overwrite
         # tanh(x) is 2 sigmoid(2x) - 1, which is faster, and the softmax cancels the constant.
@@ -86,7 +86,7 @@ class CopyNetDecoder(Decoder):
         return rows.mask(2 * self.attention_score(energy).squeeze(-1)).softmax(-1)
 
     @staticmethod
-    def _selective_weights(copy_scores: Tensor, previous: Tensor, rows: Rows) -> Tensor:
+    def _selective_weights(copy_scores: Tensor, previous: Tensor, rows: DecoderRows) -> Tensor:
         """Gu et al., Eq. 9: the previous word's positions, by how likely each was to be copied."""
         places = rows.source_ids == previous[:, None]
         return copy_scores.masked_fill(~places, -1e30).softmax(-1) * places

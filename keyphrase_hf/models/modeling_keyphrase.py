@@ -9,15 +9,15 @@ from transformers import GenerationConfig, GenerationMixin, LogitsProcessorList,
 from transformers import initialization as init
 from transformers.utils import ModelOutput
 
-from .beam_ranking import BeamRankingLogitsProcessor, is_beam_ranking
-from .configuration_keyphrase import KeyphraseConfig
-from .decoder import Decoder, State
-from .encoder import Encoder, EncoderOutput
-from .memory import Memory, Rows
-from .packing import pack
-from .phrase_dropout import hide_phrases
-from .pipeline_task import CUSTOM_PIPELINES
-from .token_ids import PAD
+from keyphrase_hf.models.configuration_keyphrase import KeyphraseConfig
+from keyphrase_hf.models.generation.beam_ranking import BeamRankingLogitsProcessor, is_beam_ranking
+from keyphrase_hf.models.layers.decoder import Decoder, State
+from keyphrase_hf.models.layers.encoder import Encoder, EncoderOutput
+from keyphrase_hf.models.layers.memory import DecoderRows, Memory
+from keyphrase_hf.models.layers.packing import pack
+from keyphrase_hf.models.layers.phrase_dropout import hide_phrases
+from keyphrase_hf.models.pipeline_task import CUSTOM_PIPELINES
+from keyphrase_hf.tokenization.token_ids import PAD
 
 _GENERATION_DEFAULTS = {
     "num_beams": 10,
@@ -115,7 +115,7 @@ class KeyphraseModel(PreTrainedModel, GenerationMixin):
         if cache is None:
             cache = DecoderCache(decoder.remember(encoder_outputs), decoder.start(encoder_outputs))
         batch, steps = decoder_input_ids.shape
-        rows = Rows(cache.memory, torch.arange(batch, device=self.device).repeat(steps))
+        rows = DecoderRows(cache.memory, torch.arange(batch, device=self.device).repeat(steps))
         previous = decoder_input_ids.T.flatten()
         prediction, state = decoder(
             self.encoder.words, cache.state, previous, rows, [batch] * steps
@@ -136,7 +136,7 @@ class KeyphraseModel(PreTrainedModel, GenerationMixin):
         sequences = packed.documents[: packed.step_sizes[0]]
         state = tuple(tensor[sequences] for tensor in decoder.start(encoded))
         only = packed.targets if loss_only else None
-        rows = Rows(decoder.remember(encoded), packed.documents, only)
+        rows = DecoderRows(decoder.remember(encoded), packed.documents, only)
         prediction, _ = decoder(self.encoder.words, state, packed.previous, rows, packed.step_sizes)
         loss = -prediction.log_likelihood(packed.targets).mean()
         if self.training and self.config.sum_over_words:  # Ye & Wang, Eq. 6, over a batch's size

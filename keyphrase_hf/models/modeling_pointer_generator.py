@@ -5,14 +5,14 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from .configuration_keyphrase import PointerGeneratorConfig
-from .encoder import Encoder, EncoderOutput
-from .memory import Memory
-from .modeling_keyphrase import KeyphraseModel
-from .piece_encoder import PieceEncoder
-from .pointer_decoder import PointerGeneratorDecoder, WholePhraseDecoder
-from .span_head import SpanHead, find_spans
-from .token_ids import NUM_CONTROL
+from keyphrase_hf.models.configuration_keyphrase import PointerGeneratorConfig
+from keyphrase_hf.models.layers.encoder import Encoder, EncoderOutput
+from keyphrase_hf.models.layers.memory import Memory
+from keyphrase_hf.models.layers.piece_encoder import PieceEncoder
+from keyphrase_hf.models.layers.pointer_decoder import PointerGeneratorDecoder, WholePhraseDecoder
+from keyphrase_hf.models.layers.span_head import SpanHead, find_spans
+from keyphrase_hf.models.modeling_keyphrase import KeyphraseModel
+from keyphrase_hf.tokenization.token_ids import NUM_CONTROL
 
 TOPIC_WEIGHT = 0.15  # of the loss with which present labels, too, teach the generator
 

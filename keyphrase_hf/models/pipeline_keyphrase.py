@@ -6,14 +6,15 @@ from typing import Any
 import torch
 from transformers import Pipeline
 
-from .document import Keyphrase, Source
-from .finder import Search, find
-from .options import Options
-from .sources import as_source, for_each, source_chunks
-from .span_search import SpanSearch
-from .tokenization_keyphrase import KeyphraseTokenizer
-from .torch_network import TorchNetwork
-from .word_search import WordSearch
+from keyphrase_hf.finder import check, find
+from keyphrase_hf.models.generation.torch_network import TorchNetwork
+from keyphrase_hf.models.generation.word_search import WordSearch
+from keyphrase_hf.models.tokenization_keyphrase import KeyphraseTokenizer
+from keyphrase_hf.schema.document import Keyphrase, Source
+from keyphrase_hf.schema.options import Options
+from keyphrase_hf.schema.sources import as_source, for_each, source_chunks
+from keyphrase_hf.search.span_search import SpanSearch
+from keyphrase_hf.search.windowed import Search
 
 
 class KeyphrasePipeline(Pipeline):
@@ -34,7 +35,7 @@ class KeyphrasePipeline(Pipeline):
 
     def __call__(self, inputs: Any, **options: Any) -> Any:
         chosen, search = self._options(options), self._search()
-        search.check(chosen)
+        check(search, chosen)
         return for_each(
             inputs,
             lambda sources: (

@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-# Never run: transformers reads the lines, and so saves those files with a model's code.
+# Never run: transformers reads the lines, and so saves those files when it saves a flat copy.
 if TYPE_CHECKING:
-    from .concept_trie import VocabularyLogitsProcessor  # noqa: F401
-    from .pipeline_keyphrase import KeyphrasePipeline  # noqa: F401
+    from keyphrase_hf.models.generation.concept_trie import VocabularyLogitsProcessor  # noqa: F401
+    from keyphrase_hf.models.pipeline_keyphrase import KeyphrasePipeline  # noqa: F401
 
 TASK = "keyphrase-generation"
 CUSTOM_PIPELINES = {

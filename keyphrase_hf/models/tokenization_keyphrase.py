@@ -10,14 +10,21 @@ from typing import Any, ClassVar
 import numpy as np
 from transformers import BatchEncoding, TokenizersBackend
 
-from .document import Source
-from .lexicon import LEXICON_FILE, Lexicon
-from .piece_reader import PieceReader
-from .reader import MAX_NEIGHBOUR_TOKENS, LabelForm, Reader, cut_labels
-from .semantic_web import WEB_FILE, SemanticWeb
-from .token_ids import CONTROL_TOKENS, IGNORE, NUM_COLUMNS, NUM_CONTROL, SPACE
-from .word_reader import WordReader
-from .words import build_backend, is_punctuation, join_words
+from keyphrase_hf.models.flat_copy import write_flat_copy
+from keyphrase_hf.schema.document import Source
+from keyphrase_hf.search.semantic_web import WEB_FILE, SemanticWeb
+from keyphrase_hf.tokenization.lexicon import LEXICON_FILE, Lexicon
+from keyphrase_hf.tokenization.piece_reader import PieceReader
+from keyphrase_hf.tokenization.reader import MAX_NEIGHBOUR_TOKENS, LabelForm, Reader, cut_labels
+from keyphrase_hf.tokenization.token_ids import (
+    CONTROL_TOKENS,
+    IGNORE,
+    NUM_COLUMNS,
+    NUM_CONTROL,
+    SPACE,
+)
+from keyphrase_hf.tokenization.whole_words import build_backend, is_punctuation, join_words
+from keyphrase_hf.tokenization.word_reader import WordReader
 
 _NAMES = ("pad_token", "unk_token", "bos_token", "eos_token", "sep_token")
 
@@ -107,6 +114,7 @@ class KeyphraseTokenizer(TokenizersBackend):
             else:
                 part.save(path)
                 file_names += (str(path),)
+        write_flat_copy(save_directory)
         return super()._save_pretrained(save_directory, file_names, **kwargs)
 
     @property

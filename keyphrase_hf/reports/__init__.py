@@ -10,7 +10,7 @@ from itertools import count
 from pathlib import Path
 
 from keyphrase_hf.documents.record import Record
-from keyphrase_hf.models.document import Keyphrase
+from keyphrase_hf.schema.document import Keyphrase
 
 from . import json_lines, listing
 from .destination import Destination

@@ -10,7 +10,7 @@ from typing import IO
 
 from keyphrase_hf.documents.citation import Citation, citation_of
 from keyphrase_hf.documents.record import Original, Record
-from keyphrase_hf.models.document import Keyphrase
+from keyphrase_hf.schema.document import Keyphrase
 
 from .keywords import new_keywords
 from .writer import Write

@@ -4,8 +4,8 @@ import re
 
 from keyphrase_hf.documents.cleaning import one_line
 from keyphrase_hf.documents.record import Original, Record
-from keyphrase_hf.models.document import Keyphrase
-from keyphrase_hf.models.matching import stem
+from keyphrase_hf.schema.document import Keyphrase
+from keyphrase_hf.text.matching import stem
 
 
 def new_keywords(

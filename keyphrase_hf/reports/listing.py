@@ -6,7 +6,7 @@ from typing import IO
 
 from keyphrase_hf.documents.cleaning import one_line
 from keyphrase_hf.documents.record import Record
-from keyphrase_hf.models.document import Keyphrase
+from keyphrase_hf.schema.document import Keyphrase
 
 from .writer import Write
 

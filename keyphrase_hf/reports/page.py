@@ -11,8 +11,8 @@ from typing import IO
 from keyphrase_hf.collection.spool import open_spool
 from keyphrase_hf.collection.variants.groups import VariantGroup, group_variants
 from keyphrase_hf.documents.record import Record
-from keyphrase_hf.models.document import Keyphrase, join_source
-from keyphrase_hf.models.matching import Span, TextIndex, match_key
+from keyphrase_hf.schema.document import Keyphrase, join_source
+from keyphrase_hf.text.matching import Span, TextIndex, match_key
 
 from .writer import Write
 

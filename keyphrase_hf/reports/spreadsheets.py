@@ -15,7 +15,7 @@ from contextlib import contextmanager
 from typing import IO, Any
 
 from keyphrase_hf.documents.record import Record
-from keyphrase_hf.models.document import Keyphrase
+from keyphrase_hf.schema.document import Keyphrase
 
 from .common_columns import Formats, common_row
 from .writer import Write

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from typing import IO
 
 from keyphrase_hf.documents.record import Record
-from keyphrase_hf.models.document import Keyphrase
+from keyphrase_hf.schema.document import Keyphrase
 
 Write = Callable[[Record, list[Keyphrase]], None]
 Writer = Callable[[IO[bytes]], AbstractContextManager[Write]]

@@ -1,1 +1,1 @@
-"""Runs a checkpoint without torch or transformers, from the folder that `AutoModel` loads."""
+"""The forward pass in NumPy."""

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keyphrase_hf.models.span_search import Decoded, Phrases
-from keyphrase_hf.models.spans import Spans
-from keyphrase_hf.models.token_ids import (
+from keyphrase_hf.search.span_search import Decoded, Phrases
+from keyphrase_hf.tokenization.spans import Spans
+from keyphrase_hf.tokenization.token_ids import (
     BOS,
     EOS,
     FACTS,
@@ -27,7 +27,7 @@ from keyphrase_hf.models.token_ids import (
     UNK,
     WORD,
 )
-from keyphrase_hf.models.windows import Window
+from keyphrase_hf.tokenization.windows import Window
 
 from .lstm import Lstm
 

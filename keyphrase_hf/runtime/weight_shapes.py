@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from keyphrase_hf.models.spans import BUCKETS
-from keyphrase_hf.models.token_ids import MAX_SPAN, NUM_CONTROL, PHRASE, PIECE_FIELDS, WORD
+from keyphrase_hf.tokenization.spans import BUCKETS
+from keyphrase_hf.tokenization.token_ids import MAX_SPAN, NUM_CONTROL, PHRASE, PIECE_FIELDS, WORD
 
 
 def weight_shapes(config: Mapping[str, Any]) -> dict[str, tuple[int, ...]]:

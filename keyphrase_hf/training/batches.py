@@ -8,7 +8,7 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 from torch.utils.data import Sampler
 
-from keyphrase_hf.models.token_ids import IGNORE, PAD
+from keyphrase_hf.tokenization.token_ids import IGNORE, PAD
 
 _BATCHES_SORTED_TOGETHER = 50
 

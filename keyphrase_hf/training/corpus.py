@@ -5,8 +5,8 @@ import random
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from keyphrase_hf.models.document import Document
-from keyphrase_hf.models.matching import WORD
+from keyphrase_hf.schema.document import Document
+from keyphrase_hf.text.matching import WORD
 
 logger = logging.getLogger(__name__)
 

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from torch.utils.data import Dataset
 
-from keyphrase_hf.models.batching import chunks
-from keyphrase_hf.models.reader import cut_labels
-from keyphrase_hf.models.token_ids import UNK
 from keyphrase_hf.models.tokenization_keyphrase import KeyphraseTokenizer
-from keyphrase_hf.models.windows import Window
+from keyphrase_hf.schema.batching import chunks
+from keyphrase_hf.tokenization.reader import cut_labels
+from keyphrase_hf.tokenization.token_ids import UNK
+from keyphrase_hf.tokenization.windows import Window
 
 logger = logging.getLogger(__name__)
 

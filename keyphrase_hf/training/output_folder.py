@@ -7,8 +7,8 @@ from pathlib import Path
 
 from safetensors import SafetensorError, safe_open
 
-from keyphrase_hf import models
-from keyphrase_hf.models.loading import JSON_FILES
+from keyphrase_hf.hub.loading import JSON_FILES
+from keyphrase_hf.models.flat_copy import carried_files
 
 _WRITTEN = ("README.md", "model.safetensors", "training_args.bin", *JSON_FILES)
 
@@ -19,8 +19,7 @@ def refuse_taken_folder(folder: Path) -> None:
     """Training writes a card and the model's code too, and deletes old `checkpoint-*` folders."""
     if (folder / "config.json").exists() and (folder / "model.safetensors").exists():
         raise FileExistsError(f"{folder} already holds a model. Choose another --output-dir.")
-    code = (file.name for file in Path(models.__file__).parent.glob("[!_]*.py"))
-    taken = [name for name in (*_WRITTEN, *code) if (folder / name).exists()]
+    taken = [name for name in (*_WRITTEN, *carried_files()) if (folder / name).exists()]
     if taken := taken + sorted(path.name for path in folder.glob("checkpoint-*")):
         raise FileExistsError(
             f"Training would replace {', '.join(taken)} in {folder}. Choose another --output-dir."

@@ -82,7 +82,7 @@ class Plan:
     @cached_property
     def reads_pieces(self) -> bool:
         """Whether it fine-tunes a model of the bundled one's kind."""
-        from keyphrase_hf.models.loading import read_config  # `train --help` must not wait
+        from keyphrase_hf.hub.loading import read_config  # `train --help` must not wait
 
         return bool(self.model and read_config(self.model).get("reads_pieces"))
 

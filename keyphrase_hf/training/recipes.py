@@ -11,14 +11,14 @@ from accelerate import PartialState
 from keyphrase_hf.checkpoints import BUNDLED_NAME, locate
 from keyphrase_hf.corpora.synthetic import load_synthetic
 from keyphrase_hf.models.tokenization_keyphrase import KeyphraseTokenizer
+from keyphrase_hf.training.web.building import WebBuilder
 
 from .corpus import Corpus
 from .encoding import EncodedDocuments, encode_documents
 from .plan import Plan
+from .run_state import LENGTH_SETTINGS, RunState
 from .stages import remove_checkpoints, run_stage, stage_settings, training_arguments
 from .starting_model import model_to_beat, starting_model
-from .web import WebBuilder
-from .workspace import LENGTH_SETTINGS, Workspace
 
 FEW_DOCUMENTS = 5000
 
@@ -57,8 +57,8 @@ def train(plan: Plan, corpus: Corpus) -> dict[str, Any] | None:
 
 class _Run:
     def __init__(self, plan: Plan, corpus: Corpus) -> None:
-        self.plan, self.corpus, self.workspace = plan, corpus, Workspace(plan.output_dir)
-        self.start = self.workspace.folder / "start"
+        self.plan, self.corpus, self.state = plan, corpus, RunState(plan.output_dir)
+        self.start = self.state.folder / "start"
         self.record: dict[str, Any] = {}  # of the latest stage
         self.web_builder = plan.semantic_web and WebBuilder(
             plan.semantic_web, plan.web_neighbours, plan.web_topic, plan.seed
@@ -72,8 +72,8 @@ class _Run:
 
     def prepare(self) -> Path:
         if self.processes.is_main_process:
-            self.workspace.claim(self.plan, self.corpus)
-            if self.workspace.read("start") is None:
+            self.state.claim(self.plan, self.corpus)
+            if self.state.read("start") is None:
                 self._save_start()
         self.processes.wait_for_everyone()
         return self.start
@@ -91,7 +91,7 @@ class _Run:
             logger.info(f"The semantic web has {len(tokenizer.semantic_web):,} phrases.")
         model.save_pretrained(self.start)
         tokenizer.save_pretrained(self.start)
-        self.workspace.write("start", {})
+        self.state.write("start", {})
 
     def pre_train_and_fine_tune(
         self, start: Path, teacher: Path | None, last: bool, number: int = 1
@@ -111,9 +111,9 @@ class _Run:
     ) -> Path:
         """Train on the labelled documents and `extra`, unless that is done already."""
         name = kind if number == 1 else f"{kind}-{number}"
-        folder = self.plan.output_dir if last else self.workspace.folder / name
+        folder = self.plan.output_dir if last else self.state.folder / name
         length = [self.plan.training.get(setting) for setting in LENGTH_SETTINGS]
-        done = self.workspace.read(name)
+        done = self.state.read(name)
         if done and (not last or done["length"] == length):  # the last can be made longer
             logger.info(f"Stage {name} is already done.")
             self.record = done
@@ -124,12 +124,12 @@ class _Run:
             partial(model_to_beat, self.plan, self.start) if last and self.plan.model else None
         )
         if last and self.processes.is_main_process:
-            self.workspace.set_card_aside()
+            self.state.set_card_aside()
         self.record = run_stage(self.plan, self.corpus, kind, start, encoded, folder, to_beat)
         if self.processes.is_main_process:
-            self.workspace.write(name, {"length": length, **self.record})
+            self.state.write(name, {"length": length, **self.record})
             if last:
-                self.workspace.note_card()
+                self.state.note_card()
             else:
                 remove_checkpoints(folder)
         self.processes.wait_for_everyone()
@@ -151,11 +151,11 @@ class _Run:
     def _synthetic(self, teacher: Path | None) -> EncodedDocuments:
         with self.processes.main_process_first():  # the others then find its cache
             labelled = load_synthetic(
-                self.workspace.documents_file("unlabelled", self.corpus.unlabelled),
+                self.state.documents_file("unlabelled", self.corpus.unlabelled),
                 model=teacher and locate(teacher),
                 top_k=self.plan.synthetic_top_k,
                 num_beams=self.plan.self_learning_beams,
-                cache_dir=self.workspace.folder / "labels",
+                cache_dir=self.state.folder / "labels",
             )
         usable = [document for document in labelled if document["keyphrases"]]
         if missing := len(labelled) - len(usable):

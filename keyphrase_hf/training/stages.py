@@ -18,7 +18,7 @@ from transformers import (
     TrainerCallback,
 )
 
-from keyphrase_hf.models.loading import load_checkpoint
+from keyphrase_hf.hub.loading import load_checkpoint
 
 from .card import best_scores
 from .corpus import Corpus

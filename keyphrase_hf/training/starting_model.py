@@ -8,20 +8,20 @@ from typing import Any
 import torch
 from transformers import set_seed
 
-from keyphrase_hf.models.loading import load_checkpoint
-from keyphrase_hf.models.registration import ARCHITECTURES
-from keyphrase_hf.models.token_ids import NUM_CONTROL
+from keyphrase_hf.hub.loading import load_checkpoint
+from keyphrase_hf.hub.registration import ARCHITECTURES
 from keyphrase_hf.models.tokenization_keyphrase import KeyphraseTokenizer
+from keyphrase_hf.tokenization.token_ids import NUM_CONTROL
+from keyphrase_hf.training.pieces.growing import tokenizer_of
+from keyphrase_hf.training.pieces.own_labels import learn_labels, learn_words
+from keyphrase_hf.training.whole_words.word_list import WordList, build_word_list, grow_word_list
+from keyphrase_hf.training.whole_words.word_prior import start_at_word_prior
+from keyphrase_hf.training.whole_words.word_vectors import load_word_vectors, train_word_vectors
 
 from .corpus import Corpus
 from .model_settings import TOKENIZER_SETTINGS, config_settings, sort_changes
-from .own_labels import learn_labels, learn_words
-from .piece_model import tokenizer_of
 from .plan import Plan
 from .presets import PRESETS, Settings
-from .vocabulary import Vocabulary, build_vocabulary, grow_vocabulary
-from .word_prior import start_at_word_prior
-from .word_vectors import load_word_vectors, train_word_vectors
 
 # The rest of a config decides the shapes or the meaning of its weights.
 _FINE_TUNING_MAY_CHANGE = {
@@ -78,7 +78,7 @@ def _new(plan: Plan, corpus: Corpus) -> tuple[Any, KeyphraseTokenizer]:
     } | changes.config
     model_class.config_class(**config)  # refuse a bad value before the long count
     documents = corpus.distinct()
-    vocabulary = build_vocabulary(
+    vocabulary = build_word_list(
         documents,
         config.get("vocab_size", preset.vocab_size),
         config.get("output_vocab_size", preset.output_vocab_size),
@@ -118,9 +118,9 @@ def _adapted(plan: Plan, corpus: Corpus) -> tuple[Any, KeyphraseTokenizer]:
         model.load_state_dict(old.state_dict(), strict=False)  # a title decoder may come or go
     else:
         old_words = old_tokenizer.convert_ids_to_tokens(range(len(old_tokenizer)))
-        vocabulary = Vocabulary(old_words[NUM_CONTROL:], old.config.num_generated)
+        vocabulary = WordList(old_words[NUM_CONTROL:], old.config.num_generated)
         if plan.new_words:
-            vocabulary = grow_vocabulary(vocabulary, corpus.distinct(), plan.new_words)
+            vocabulary = grow_word_list(vocabulary, corpus.distinct(), plan.new_words)
             logger.info(f"Added {len(vocabulary.words) + NUM_CONTROL - len(old_words):,} words.")
         tokenizer = KeyphraseTokenizer(vocabulary.words, **kept | changes.tokenizer)
         model = _build(model_class, config | changes.config, vocabulary.num_generated, tokenizer)

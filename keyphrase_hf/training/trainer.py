@@ -14,10 +14,10 @@ from keyphrase_hf.evaluation.metric import score_keyphrases
 from keyphrase_hf.models.pipeline_keyphrase import KeyphrasePipeline
 from keyphrase_hf.models.tokenization_keyphrase import KeyphraseTokenizer
 
-from . import own_labels
 from .batches import LengthBatches, collate
 from .card import write_card
 from .encoding import EncodedDocuments, encode_documents
+from .pieces import own_labels
 
 SCORES = ("present_f1@5", "present_f1@10", "absent_r@10")
 

@@ -6,7 +6,7 @@ import os
 import pytest
 
 from keyphrase_hf.cli.main import main
-from keyphrase_hf.documents.reading import Reader
+from keyphrase_hf.documents.reading import RecordReader
 
 TIDES = {"id": "1", "title": "Marées", "abstract": "They rise.", "keyphrases": ["a", "b"]}
 TIDES |= {"year": None, "doi": None}
@@ -81,6 +81,6 @@ def test_a_page_is_not_written(export, capsys):
 @pytest.mark.parametrize("name", ["out.csv", "out.xlsx", "out.ris", "out.bib"])
 def test_other_formats_hold_the_same_documents(export, name):
     assert main(["convert", "export.csv", "-o", name]) == 0
-    [record] = Reader().read(name)
+    [record] = RecordReader().read(name)
     assert record.document == TIDES
     assert "generated_keyphrases" not in record.columns

@@ -9,10 +9,10 @@ from types import SimpleNamespace
 import pytest
 
 import keyphrase_hf
-from keyphrase_hf.cli import systems
+from keyphrase_hf.api import finding
+from keyphrase_hf.cli import predicting
 from keyphrase_hf.cli.main import main
 from keyphrase_hf.extractors import METHODS
-from keyphrase_hf.runtime import finding
 
 GOLD = [
     {"id": i, "title": topic, "abstract": f"Costs of the {topic}.", "keyphrases": [topic, "energy"]}
@@ -201,6 +201,6 @@ def test_zhu_scores_the_best_sequence_where_there_is_one(evaluate, pipe):
 @pytest.mark.parametrize("flags", [[], ["--method", "textrank"]])
 def test_predict_is_lazy_and_in_order(pipe, flags):
     parser = argparse.ArgumentParser()
-    systems.add_system_options(parser)
-    results = systems.predict(parser.parse_args(flags), ({"title": f"p{i}"} for i in count()))
+    predicting.add_prediction_options(parser)
+    results = predicting.predict(parser.parse_args(flags), ({"title": f"p{i}"} for i in count()))
     assert [found[0]["phrase"] for found in islice(results, 3)] == ["p0", "p1", "p2"]

@@ -10,8 +10,8 @@ import toys
 from safetensors.torch import load_file
 
 import keyphrase_hf
+from keyphrase_hf.api.finding import needs_torch
 from keyphrase_hf.cli.main import main
-from keyphrase_hf.runtime.finding import needs_torch
 
 LEARNING = ("--learning-rate", 0.02, "--eval-steps", 80)
 LAST_WEIGHTS = ("--load-best-model-at-end", "false")

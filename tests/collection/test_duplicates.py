@@ -6,7 +6,7 @@ import pytest
 
 from keyphrase_hf.cli.main import main
 from keyphrase_hf.collection.duplicates import unique_records
-from keyphrase_hf.documents.reading import Reader
+from keyphrase_hf.documents.reading import RecordReader
 
 TITLE = "Early mobilisation of ventilated patients in intensive care"
 ABSTRACT = (
@@ -23,7 +23,7 @@ def folder(tmp_path, monkeypatch):
 
 def papers(*rows):
     Path("in.jsonl").write_text("".join(f"{json.dumps(row)}\n" for row in rows), encoding="utf-8")
-    return [record.document for record in unique_records(Reader().read("in.jsonl"), [])]
+    return [record.document for record in unique_records(RecordReader().read("in.jsonl"), [])]
 
 
 def table(name):

@@ -10,7 +10,7 @@ import torch
 import keyphrase_hf
 from keyphrase_hf.corpora import labelling_job, synthetic
 from keyphrase_hf.extractors import build_extractor
-from keyphrase_hf.models.matching import match_key
+from keyphrase_hf.text.matching import match_key
 
 DOCUMENTS = [
     {

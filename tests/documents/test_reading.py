@@ -9,7 +9,7 @@ import pytest
 from keyphrase_hf.corpora.fingerprint import fingerprint
 from keyphrase_hf.corpora.topics import is_about
 from keyphrase_hf.documents.limits import MAX_DOCUMENT, MAX_RECORD
-from keyphrase_hf.documents.reading import Reader, read_documents
+from keyphrase_hf.documents.reading import RecordReader, read_documents
 
 
 def test_files_folders_and_wildcards(tmp_path, caplog):
@@ -63,13 +63,13 @@ def test_only_author_keywords_and_the_first_filled_id(read):
 def test_labels_can_be_demanded(tmp_path):
     (path := tmp_path / "a.jsonl").write_text('{"title": "A", "year": 1}\n', encoding="utf-8")
     with pytest.raises(ValueError, match=r"a\.jsonl: no keyphrases among .*'title', 'year'"):
-        list(Reader(labelled=True).read(path))
+        list(RecordReader(labelled=True).read(path))
 
 
 def test_what_spans_index(tmp_path):
     (tmp_path / "a.txt").write_text("Tides", encoding="utf-8")
     (tmp_path / "b.jsonl").write_text('{"text": "Tides"}', encoding="utf-8")
-    text, row = Reader().read(tmp_path)
+    text, row = RecordReader().read(tmp_path)
     assert (text.source, row.source) == ("Tides", row.document)
 
 

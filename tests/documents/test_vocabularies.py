@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from keyphrase_hf.documents.vocabularies import read_concepts
-from keyphrase_hf.models.concept import MAX_LABEL, Concept, Label
+from keyphrase_hf.schema.concept import MAX_LABEL, Concept, Label
 
 PREFIXES = """@prefix skos: <http://www.w3.org/2004/02/skos/core#> .
 @prefix xl: <http://www.w3.org/2008/05/skos-xl#> .

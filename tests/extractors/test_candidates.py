@@ -77,5 +77,5 @@ def test_an_unusable_tagger_is_explained(monkeypatch):
     with pytest.raises(ValueError, match="does not tag"):
         build_extractor("textrank", tagger="blank")
     monkeypatch.setitem(sys.modules, "spacy", None)
-    with pytest.raises(ImportError, match="'tagger' extra"):
+    with pytest.raises(ImportError, match=r"pip install \"\.\[tagger\]\""):
         build_extractor("textrank", tagger="en_core_web_sm")

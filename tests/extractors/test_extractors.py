@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from keyphrase_hf.extractors import METHODS, build_extractor, extractor_class
 from keyphrase_hf.extractors.candidates import Passage
 from keyphrase_hf.extractors.graph import link_words, pagerank
-from keyphrase_hf.models.document import join_source
-from keyphrase_hf.models.matching import TextIndex, match_key
+from keyphrase_hf.schema.document import join_source
+from keyphrase_hf.text.matching import TextIndex, match_key
 
 TOPICS = map(" ".join, product(["heat", "wave", "wind", "grid", "salt"], ["pump", "farm", "cell"]))
 CORPUS = [

@@ -2,8 +2,8 @@ import pytest
 import torch
 import toys
 
-from keyphrase_hf.models import phrase_dropout
-from keyphrase_hf.models.token_ids import UNK
+from keyphrase_hf.models.layers import phrase_dropout
+from keyphrase_hf.tokenization.token_ids import UNK
 
 TEXTS = ["heat pump, heat, wind grid, zorb: heat pump", "smart grid"]
 KEYPHRASES = [["heat pump", "wind grid", "zorb", "control"], ["grid", "the smart grid of a pump"]]

@@ -9,12 +9,12 @@ import torch
 import toys
 from transformers import DataCollatorForSeq2Seq
 
-from keyphrase_hf.models import absent_phrases
-from keyphrase_hf.models.options import Options
-from keyphrase_hf.models.span_head import SPELLING_WEIGHT, find_spans
-from keyphrase_hf.models.token_ids import NUM_CONTROL, STYLE, UNK
-from keyphrase_hf.models.torch_network import TorchNetwork
-from keyphrase_hf.training.known_phrases import count_phrases
+from keyphrase_hf.models.generation.torch_network import TorchNetwork
+from keyphrase_hf.models.layers.span_head import SPELLING_WEIGHT, find_spans
+from keyphrase_hf.schema.options import Options
+from keyphrase_hf.search import absent_phrases
+from keyphrase_hf.tokenization.token_ids import NUM_CONTROL, STYLE, UNK
+from keyphrase_hf.training.pieces.known_phrases import count_phrases
 
 TEXT = "Heat pumps and wind. The heat pump of a zorb grid."
 

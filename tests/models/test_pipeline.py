@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import keyphrase_hf
-from keyphrase_hf.models.cleaning import spell
-from keyphrase_hf.models.document import join_source
-from keyphrase_hf.models.matching import match_key
-from keyphrase_hf.models.text_speller import TextSpeller
-from keyphrase_hf.runtime.checkpoint import open_search
+from keyphrase_hf.hub.checkpoint import open_search
+from keyphrase_hf.schema.document import join_source
+from keyphrase_hf.search.text_speller import TextSpeller
+from keyphrase_hf.text.masking import spell
+from keyphrase_hf.text.matching import match_key
 
 READER = open_search(keyphrase_hf.DEFAULT_MODEL).reader
 ABSTRACT = (

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from transformers import AutoTokenizer, DataCollatorForSeq2Seq
 
 from keyphrase_hf import SemanticWeb
-from keyphrase_hf.models import token_ids
-from keyphrase_hf.models.token_ids import EOS, NUM_CONTROL, SEP, SPACE, UNK
-from keyphrase_hf.models.windows import cover
-from keyphrase_hf.models.words import split_words
+from keyphrase_hf.tokenization import token_ids
+from keyphrase_hf.tokenization.token_ids import EOS, NUM_CONTROL, SEP, SPACE, UNK
+from keyphrase_hf.tokenization.whole_words import split_words
+from keyphrase_hf.tokenization.windows import cover
 
 TOKENIZER = toys.tokenizer()
 SIZE = len(TOKENIZER)

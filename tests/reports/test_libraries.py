@@ -9,7 +9,7 @@ from sample_files import ABSTRACT, DOI, EXPORTS, KEYWORDS, MANUSCRIPTS, TITLE, Y
 
 from keyphrase_hf import read_documents
 from keyphrase_hf.collection.duplicates import unique_records
-from keyphrase_hf.documents.reading import Reader
+from keyphrase_hf.documents.reading import RecordReader
 from keyphrase_hf.documents.record import Record
 from keyphrase_hf.reports import open_output
 from keyphrase_hf.reports.destination import Destination
@@ -26,7 +26,7 @@ def write(path, records, phrases=NEW):
 
 def saved(path, content):
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return Reader().read(path)
+    return RecordReader().read(path)
 
 
 def parse_ris(path):
@@ -47,7 +47,9 @@ def test_ris_keeps_every_field(tmp_path):
     once = write(tmp_path / "once.ris", saved(tmp_path / "in.ris", content))
     [before], [after] = parse_ris(tmp_path / "in.ris"), parse_ris(once)
     assert after == before | {"keywords": ["slate roofs", "north slope"]}
-    assert write(tmp_path / "twice.ris", Reader().read(once)).read_bytes() == once.read_bytes()
+    assert (
+        write(tmp_path / "twice.ris", RecordReader().read(once)).read_bytes() == once.read_bytes()
+    )
 
 
 LIBRARY = r"""% Encoding: Cp1252
@@ -72,7 +74,9 @@ def test_bibtex_keeps_every_entry_as_it_was(tmp_path, unique):
         .replace("= kw}", "= kw # {, Slate Roof, north slope}}")
     )
     assert len(parse_bib(once)) == 4
-    assert write(tmp_path / "twice.bib", Reader().read(once)).read_bytes() == once.read_bytes()
+    assert (
+        write(tmp_path / "twice.bib", RecordReader().read(once)).read_bytes() == once.read_bytes()
+    )
 
 
 def test_bibtex_keeps_its_file_s_separator(tmp_path):
@@ -102,7 +106,7 @@ def test_authors_and_venue_cross_formats(tmp_path):
         {"type_of_reference": "CONF", "authors": ["Roe, Jo", "Al Poe"], "title": "A"}
         | {"secondary_title": "B", "start_page": "1", "end_page": "9"}
     ]
-    assert parse_bib(write(tmp_path / "out.bib", Reader().read(ris), [])) == [
+    assert parse_bib(write(tmp_path / "out.bib", RecordReader().read(ris), [])) == [
         {"entrytype": "inproceedings", "id": "roe", "author": "Roe, Jo and Al Poe", "title": "A"}
         | {"booktitle": "B", "pages": "1--9"}
     ]
@@ -125,7 +129,7 @@ def test_text_stays_text(tmp_path_factory, text):
 def test_real_libraries_lose_nothing(shared, tmp_path):
     for path in sorted((shared / "formats").glob("*.[rb]i[sb]")):
         parse = parse_ris if path.suffix == ".ris" else parse_bib
-        output = write(tmp_path / path.name, Reader().read(path), ["zebra moss"])
+        output = write(tmp_path / path.name, RecordReader().read(path), ["zebra moss"])
         for before, after in zip(parse(path), parse(output), strict=True):
             assert str(after.pop("keywords")).count("zebra moss") == 1
             before.pop("keywords", None)

@@ -6,9 +6,9 @@ import toys
 from transformers import AutoModel
 
 from keyphrase_hf import KeyphrasePipeline
-from keyphrase_hf.models import word_search
-from keyphrase_hf.models.beam_search import Beam
-from keyphrase_hf.models.token_ids import SEP, UNK
+from keyphrase_hf.models.generation import word_search
+from keyphrase_hf.models.generation.beam_search import Beam
+from keyphrase_hf.tokenization.token_ids import SEP, UNK
 from keyphrase_hf.training.corpus import Corpus
 from keyphrase_hf.training.plan import Plan
 from keyphrase_hf.training.starting_model import starting_model

@@ -12,11 +12,11 @@ from transformers import DataCollatorForSeq2Seq, Seq2SeqTrainer, Seq2SeqTraining
 
 import keyphrase_hf
 from keyphrase_hf import KeyphrasePipeline, KeyphraseTrainer
-from keyphrase_hf.models.lexicon import PHRASE_MARK
-from keyphrase_hf.models.token_ids import NUM_CONTROL
+from keyphrase_hf.tokenization.lexicon import PHRASE_MARK
+from keyphrase_hf.tokenization.token_ids import NUM_CONTROL
 from keyphrase_hf.training.batches import LengthBatches
 from keyphrase_hf.training.encoding import encode_documents
-from keyphrase_hf.training.own_labels import learn_labels
+from keyphrase_hf.training.pieces.own_labels import learn_labels
 from keyphrase_hf.training.plan import Plan
 from keyphrase_hf.training.stages import stage_settings, training_arguments
 

@@ -9,10 +9,10 @@ from urllib.parse import unquote
 
 from rapidfuzz import fuzz
 
-from keyphrase_hf.collection.spelling import without_accents
 from keyphrase_hf.documents.columns import fold
 from keyphrase_hf.documents.identifiers import find_doi
 from keyphrase_hf.documents.record import Record
+from keyphrase_hf.text.spelling import without_accents
 
 from .titles import Title
 

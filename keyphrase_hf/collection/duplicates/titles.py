@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import OSA, Levenshtein
 
-from keyphrase_hf.collection.spelling import split, without_accents
-from keyphrase_hf.models.american import american
+from keyphrase_hf.text.american import american
+from keyphrase_hf.text.spelling import split, without_accents
 
 _NOTICE = re.compile(
     r"^\W*(?:(?:author|publisher|editorial)(?:'s)? )?"

@@ -12,7 +12,7 @@ from keyphrase_hf.collection.variants.groups import group_variants
 from keyphrase_hf.collection.variants.thesaurus import read_thesaurus
 from keyphrase_hf.documents.cleaning import one_line
 from keyphrase_hf.documents.record import Record
-from keyphrase_hf.models.document import Source
+from keyphrase_hf.schema.document import Source
 
 from .contexts import document_vectors
 from .field_map import FieldMap, Paper, build_map

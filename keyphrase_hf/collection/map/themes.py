@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import networkx as nx
 import numpy as np
 
-from keyphrase_hf.collection.spelling import split
+from keyphrase_hf.text.spelling import split
 
 NO_THEME = -1
 MAX_THEMES = 12  # as many as a reader can tell apart in one picture

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 
-from keyphrase_hf.collection.spelling import split
+from keyphrase_hf.text.spelling import split
 
 _MAX_LETTERS = 5  # a longer word in capitals is only shouted
 _SHORT_WORD = re.compile(rf"\b[A-Za-z]{{2,{_MAX_LETTERS}}}\b")

@@ -1,6 +1,6 @@
 """Phrases that say nothing of a subject, because a paper on any subject could have them."""
 
-from keyphrase_hf.collection.spelling import split, without_accents
+from keyphrase_hf.text.spelling import split, without_accents
 
 _NOUNS = """
 abstract aim analyses analysis application approach article aspect association author background

@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 
 from rapidfuzz import fuzz
 
-from keyphrase_hf.collection.plurals import ENGLISH, NOT_PLURALS, plural_language, singular
-from keyphrase_hf.collection.spelling import split, without_accents
-from keyphrase_hf.models.acronyms import find_acronyms
-from keyphrase_hf.models.american import american
+from keyphrase_hf.text.acronyms import find_acronyms
+from keyphrase_hf.text.american import american
+from keyphrase_hf.text.plurals import ENGLISH, NOT_PLURALS, plural_language, singular
+from keyphrase_hf.text.spelling import split, without_accents
 
 from .capitals import Capitals, is_shouted
 

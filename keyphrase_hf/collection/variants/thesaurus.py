@@ -7,7 +7,7 @@ from pathlib import Path
 
 from keyphrase_hf.documents.cleaning import one_line
 from keyphrase_hf.documents.columns import fold
-from keyphrase_hf.documents.reading import Reader
+from keyphrase_hf.documents.reading import RecordReader
 
 _HEADER = ("label", "replaceby")
 _REMEDY = "it should be a text file with the columns 'label' and 'replace by'"
@@ -18,7 +18,7 @@ def read_thesaurus(path: str | os.PathLike[str]) -> dict[str, str]:
     if not Path(path).exists():
         raise FileNotFoundError(f"{path}: no such thesaurus file.")
     rules: dict[str, str] = {}
-    with Reader().open(Path(path)) as file:
+    with RecordReader().open(Path(path)) as file:
         if file.is_binary:
             raise ValueError(f"not a thesaurus; {_REMEDY}, as a spreadsheet saves CSV")
         for line, label, replacement in _rules(list(file.lines())):

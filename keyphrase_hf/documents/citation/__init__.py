@@ -9,8 +9,8 @@ from keyphrase_hf.documents.columns import fold
 from keyphrase_hf.documents.manuscripts.outline import OWN_ABSTRACT
 from keyphrase_hf.documents.record import Original as Original
 from keyphrase_hf.documents.record import Record
-from keyphrase_hf.models.document import Keyphrase as Keyphrase
-from keyphrase_hf.models.matching import stem as stem
+from keyphrase_hf.schema.document import Keyphrase as Keyphrase
+from keyphrase_hf.text.matching import stem as stem
 
 # Folded column names, the most trusted first.
 _NAMES = {

@@ -6,9 +6,9 @@ from itertools import islice
 from os import PathLike
 from pathlib import Path
 
-from keyphrase_hf.documents.reading import Reader
+from keyphrase_hf.documents.reading import RecordReader
 from keyphrase_hf.documents.streams import InputFile
-from keyphrase_hf.models.concept import MAX_CONCEPTS, Concept
+from keyphrase_hf.schema.concept import MAX_CONCEPTS, Concept
 
 from . import skos, term_tables
 
@@ -23,7 +23,7 @@ _RDF_SUFFIXES = {".ttl", ".turtle", ".nt", ".n3", ".rdf", ".owl", ".skos", ".xml
 
 def read_concepts(path: str | PathLike[str]) -> list[Concept]:
     """All but the deprecated ones. A fault raises a ValueError that names the file."""
-    with Reader().open(Path(path)) as file:
+    with RecordReader().open(Path(path)) as file:
         concepts = list(islice(_read(file), MAX_CONCEPTS + 1))
         if len(concepts) > MAX_CONCEPTS:
             raise ValueError(f"the vocabulary is over the limit of {MAX_CONCEPTS:,} concepts")

@@ -9,7 +9,7 @@ from xml.parsers import expat
 
 from keyphrase_hf.documents.limits import MAX_DEPTH
 from keyphrase_hf.documents.streams import InputFile
-from keyphrase_hf.models.concept import Concept, Label, make_label
+from keyphrase_hf.schema.concept import Concept, Label, make_label
 
 MAX_SKOS = 2_000_000_000  # characters
 _LONGEST_ENTITY = 200

@@ -9,8 +9,8 @@ from itertools import islice
 from keyphrase_hf.documents.cleaning import clean_text
 from keyphrase_hf.documents.formats.tables.headers import filled, is_data, report_preamble
 from keyphrase_hf.documents.streams import InputFile
-from keyphrase_hf.models.concept import Concept, Label, make_label
-from keyphrase_hf.models.sources import fold
+from keyphrase_hf.schema.concept import Concept, Label, make_label
+from keyphrase_hf.schema.sources import fold
 
 from .skos import report_unlabelled
 
@@ -39,14 +39,14 @@ _DELIMITERS = {".csv": ",", ".tsv": "\t"}
 _HEADER_SEARCH = 10  # rows
 
 Column = tuple[int, str, str]  # its place, role and language
-Rows = Iterator[tuple[int, list[str]]]  # each with its line's number
+NumberedRows = Iterator[tuple[int, list[str]]]  # each with its line's number
 
 
 def read(file: InputFile) -> Iterator[Concept]:
     top = [line for line in file.head_text.split("\n", 200)[:200] if _has_content(line)]
     tabs = any("\t" in line.strip() for line in top)
     delimiter, at, columns = _layout(top, "\t" if tabs else _DELIMITERS.get(file.suffix, ""))
-    rows: Rows
+    rows: NumberedRows
     if not delimiter:
         terms = enumerate(file.lines(), start=1)
         rows, width = ((number, [line]) for number, line in terms if _has_content(line)), 1
@@ -65,7 +65,7 @@ def _has_content(line: str) -> bool:
     return bool(line.strip()) and not line.startswith("# ")
 
 
-def _rows(lines: Iterable[str], delimiter: str, strict: bool = True) -> Rows:
+def _rows(lines: Iterable[str], delimiter: str, strict: bool = True) -> NumberedRows:
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
     number = 1
     try:
@@ -135,7 +135,9 @@ def _names(name: str, text: str) -> bool:
     return name in _ROLES and fold(text) in (name, f"{name}s")
 
 
-def _concepts(name: str, rows: Rows, columns: list[Column], width: int) -> Iterator[Concept]:
+def _concepts(
+    name: str, rows: NumberedRows, columns: list[Column], width: int
+) -> Iterator[Concept]:
     """Rows with one id are one concept. With no id, a term is its own."""
     entries: dict[str, dict[str, list[Label]]] = {}
     for number, cells in rows:

@@ -1,0 +1,1 @@
+"""`find_keyphrases` and `map_keyphrases`."""

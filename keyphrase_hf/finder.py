@@ -1,0 +1,33 @@
+"""The way of every document: reader, windows, search, selection."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from keyphrase_hf.schema.document import Keyphrase, Source
+from keyphrase_hf.schema.options import Options
+from keyphrase_hf.search.selection import select
+from keyphrase_hf.search.windowed import Search, search_windows
+
+
+def check(search: Search, options: Options) -> None:
+    """Refuse what cannot be obeyed, before any document is read."""
+    search.check(options)
+    if options.train is not None:
+        from keyphrase_hf.indexing.precedents import concepts_of_examples
+
+        concepts_of_examples(options.vocabulary, options.train)
+
+
+def find(search: Search, sources: Sequence[Source], options: Options) -> list[list[Keyphrase]]:
+    if options.vocabulary is not None:
+        from keyphrase_hf.indexing.indexer import find_concepts
+
+        return find_concepts(search, sources, options)
+    if options.diversity is None:
+        options = replace(options, diversity=search.settings.get("diversity"))
+    texts = search.reader.read(sources, options.language)
+    found = search_windows(search, search.windows(texts, options), options)
+    return [
+        select(*search.rank(text, of_text, options), options)
+        for text, of_text in zip(texts, found, strict=True)
+    ]

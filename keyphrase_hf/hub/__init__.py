@@ -1,0 +1,1 @@
+"""Opening checkpoints, registering with the Auto classes, and pushing."""

@@ -1,0 +1,125 @@
+"""What speaks for each concept in one document: the text, the model and the vocabulary's links."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from keyphrase_hf.indexing.index import ConceptIndex, Mention
+from keyphrase_hf.indexing.vectors import PhraseVectors, unit
+from keyphrase_hf.search.candidate import Candidate
+from keyphrase_hf.text.words import Text
+
+PHRASES = 120  # of the model's, that count
+TOPIC_PHRASES = 30  # that stand for the document's topic
+REACH = 30  # concepts that each kind of evidence may add to those in the text
+
+
+class Evidence(NamedTuple):
+    concepts: np.ndarray  # (N,), in order: those worth scoring
+    features: dict[str, np.ndarray]  # each (N,)
+    mentions: list[Mention]
+
+
+class _Phrases(NamedTuple):
+    """The model's scores, summed."""
+
+    of_concept: np.ndarray  # for phrases that are its label
+    around_concept: np.ndarray  # for longer phrases that hold its label
+    of_term: dict[str, float]
+    topic: np.ndarray
+
+
+class Witness:
+    def __init__(self, index: ConceptIndex, vectors: PhraseVectors) -> None:
+        self.index, self.vectors = index, vectors
+        self._meanings = np.zeros((len(index), vectors.pieces.shape[1]), np.float32)
+        self._has_meaning = np.zeros(len(index), bool)
+        self._read = lru_cache(maxsize=1 << 15)(index.read)
+
+    def evidence(self, text: Text, ranked: Sequence[Candidate], *also: np.ndarray) -> Evidence:
+        """`ranked` are the model's phrases. The best by other scores, `also`, are kept too."""
+        index, (rows, shares, commonness) = self.index, self.index.term_table
+        terms = tuple(map(index.term, text.words))
+        mentions = index.mentions(text, terms)
+        table = [(m.form.concept, m.start, m.form.preferred, m.exact, m.nested) for m in mentions]
+        mentioned, starts, preferred, exact, nested = np.array(table, int).reshape(-1, 5).T
+        named, firsts, counts = np.unique(mentioned, return_index=True, return_counts=True)
+        phrases = self._phrases(ranked, set(named.tolist()))
+
+        stressed = [term for term in phrases.of_term if term in rows]
+        weights = np.array([phrases.of_term[term] for term in stressed])
+        stress = shares.add_rows([rows[term] for term in stressed], _saturated(weights))
+        cover = shares.add_rows([rows[term] for term in dict.fromkeys(terms) if term in rows])
+        linked = index.links.add_rows(named, np.minimum(counts * 1000 / (len(text) + 900), 1))
+        reached = map(_best, (phrases.of_concept, stress, linked, *also))
+        concepts = np.unique(np.concatenate([named, *reached]))
+        likeness = self._meanings_of(concepts) @ phrases.topic
+
+        def total(values: np.ndarray | None = None) -> np.ndarray:
+            return np.bincount(concepts.searchsorted(mentioned), values, len(concepts))
+
+        count, early = total(), np.zeros(len(concepts))
+        early[concepts.searchsorted(named)] = 1 / np.log(starts[firsts] + 10)
+        present, each = count > 0, 1 / count.clip(min=1)
+        own, around = phrases.of_concept[concepts], phrases.around_concept[concepts]
+        features = {
+            "count": np.log1p(count),
+            "density": np.log1p(total(1 - nested) * 1000 / (len(text) + 200)),
+            "early": early,
+            "exact": total(exact) * each,
+            "preferred": total(preferred) * each,
+            "nested": total(nested) * each,
+            "one_word": total(np.array([m.size == 1 for m in mentions])) * each,
+            "copied": np.log1p(own / 0.001) * present,
+            "generated": np.log1p(own / 0.0003) * ~present,
+            "part": np.log1p(around / 0.003),
+            # An alternative label stands in for the words of the preferred one.
+            "cover": np.maximum(cover[concepts], present),
+            "stress": np.maximum(stress[concepts], _saturated(own + around) * present),
+            "likeness": likeness,
+            "likeness_if_absent": likeness * ~present,
+            "links": linked[concepts] / (index.links.sizes[concepts] + 2),
+            "commonness": commonness[concepts],
+            "length": np.full(len(concepts), np.log1p(len(text) / 150)),
+        }
+        return Evidence(concepts, features, mentions)
+
+    def _meanings_of(self, concepts: np.ndarray) -> np.ndarray:
+        """Each is made on first use: most of a large vocabulary is never needed."""
+        new = concepts[~self._has_meaning[concepts]]
+        self._meanings[new] = self.vectors([self.index.content[i] for i in new.tolist()])
+        self._has_meaning[new] = True
+        return self._meanings[concepts]
+
+    def _phrases(self, ranked: Sequence[Candidate], named: set[int]) -> _Phrases:
+        index, ranked = self.index, ranked[:PHRASES]
+        # A generated phrase is one string, however many words it has.
+        phrases = [c.words if len(c.words) > 1 else self._read(c.words[0])[0] for c in ranked]
+        own, around = np.zeros((2, len(index)))
+        of_term: dict[str, float] = defaultdict(float)
+        for candidate, words in zip(ranked, phrases, strict=True):
+            key = tuple(map(index.term, words))
+            for term in key:
+                of_term[term] += candidate.score
+            for start, end, forms in index.matches(key):
+                for form in forms:
+                    if not form.capitals or form.concept in named:
+                        scores = own if end - start == len(key) else around
+                        scores[form.concept] += candidate.score
+        weights = np.sqrt([c.score for c in ranked[:TOPIC_PHRASES]], dtype=np.float32)
+        vectors = self.vectors(list(map(index.content_of, phrases[:TOPIC_PHRASES])))
+        return _Phrases(own, around, of_term, unit(weights @ vectors))
+
+
+def _saturated(scores: np.ndarray) -> np.ndarray:
+    return scores / (scores + 0.01)
+
+
+def _best(scores: np.ndarray) -> np.ndarray:
+    places = (scores > 0).nonzero()[0]
+    return (
+        places[np.argpartition(-scores[places], REACH)[:REACH]] if len(places) > REACH else places
+    )

@@ -1,0 +1,1 @@
+"""Searches that run in torch, inside `generate()` or beside it."""

@@ -1,0 +1,82 @@
+"""The options of a call, checked once for every way of finding keyphrases."""
+
+import dataclasses
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Any
+
+from keyphrase_hf.schema.vocabulary import (
+    IndexedDocuments,
+    Vocabulary,
+    open_indexed,
+    open_vocabulary,
+)
+
+DEFAULT_TOP_K = 10
+MAX_BEAMS = 1000
+STYLES = ("author", "indexer")
+
+
+@dataclass(frozen=True)
+class Options:
+    """None leaves a choice to the checkpoint.
+
+    Args:
+        top_k: The most phrases a document, or None for all.
+        max_words: The most words in a phrase.
+        banned: Phrases to leave out, in any case or inflection.
+        present_only: Leave out phrases that are not in the text.
+        diversity: From 0, the plain ranking, to 1, where no phrase is inside another.
+        style: Whose keyphrases to imitate: "author" or "indexer". By default, neither.
+        language: An ISO 639-1 code. By default, found from each text.
+        num_beams: The beam's width, which does not depend on `top_k`.
+        batch_size: How many windows the network reads at once.
+        vocabulary: A thesaurus's file, or a list of terms. Every result is one of its concepts.
+        train: Documents, or their files, whose `keyphrases` are concepts of `vocabulary`.
+    """
+
+    top_k: int | None = DEFAULT_TOP_K
+    max_words: int | None = None
+    banned: tuple[str, ...] = ()
+    present_only: bool = False
+    diversity: float | None = None
+    style: str | None = None
+    language: str | None = None
+    num_beams: int | None = None
+    batch_size: int | None = None
+    vocabulary: Vocabulary | None = None
+    train: IndexedDocuments | None = None
+
+    @classmethod
+    def of(cls, **options: Any) -> "Options":
+        known = [field.name for field in dataclasses.fields(cls)]
+        if unknown := options.keys() - known:
+            raise TypeError(f"Unknown option {min(unknown)!r}. The options are {', '.join(known)}.")
+        banned = options.pop("banned", None)
+        banned = () if banned is None else [banned] if isinstance(banned, str) else banned
+        for name, opened in (("vocabulary", open_vocabulary), ("train", open_indexed)):
+            if options.get(name) is not None:
+                options[name] = opened(options[name])
+        return cls(banned=tuple(banned), **options)
+
+    def __post_init__(self) -> None:
+        for name in ("top_k", "num_beams", "max_words", "batch_size"):
+            check_count(name, getattr(self, name))
+        if (self.num_beams or 0) > MAX_BEAMS:
+            raise ValueError(f"num_beams is {self.num_beams:,}, and the limit is {MAX_BEAMS:,}.")
+        diversity = self.diversity
+        if diversity is not None and not (
+            isinstance(diversity, Real) and 0 <= float(diversity) <= 1
+        ):
+            raise ValueError(f"diversity must be a number from 0 to 1, not {diversity!r}.")
+        check_style(self.style, STYLES)
+
+
+def check_count(name: str, value: Any) -> None:
+    if value is not None and (not isinstance(value, Integral) or int(value) < 1):
+        raise ValueError(f"{name} must be a whole number of at least 1, not {value!r}.")
+
+
+def check_style(style: str | None, styles: tuple[str, ...]) -> None:
+    if style is not None and style not in styles:
+        raise ValueError(f"style must be {' or '.join(map(repr, STYLES))}, not {style!r}.")

@@ -1,0 +1,39 @@
+"""What a search hands to the selection."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Protocol
+
+from keyphrase_hf.schema.document import Keyphrase
+from keyphrase_hf.text.matching import Key, Span
+
+BONUS_WORDS = 3  # a phrase pays the checkpoint's `length_bonus` for each word short of these
+
+
+@dataclass(slots=True)
+class Candidate:
+    key: Key
+    words: list[str]
+    score: float
+
+
+class Speller(Protocol):
+    """One document, as the selection needs it."""
+
+    text: str
+    num_words: int
+
+    def key(self, phrase: str) -> Key: ...
+
+    def size(self, key: Key) -> int:
+        """In words, for `max_words`."""
+
+    def places(self, key: Key) -> list[Span]:
+        """Its occurrences in `text`, in order and in any spelling."""
+
+    def spell(self, candidate: Candidate) -> Keyphrase | None:
+        """None for a candidate that is no phrase."""
+
+
+def best_first(candidates: Iterable[Candidate]) -> list[Candidate]:
+    return sorted(candidates, key=lambda candidate: -candidate.score)

@@ -1,0 +1,1 @@
+"""What only a model that reads word pieces needs."""

@@ -1,0 +1,62 @@
+"""Teaches a model that reads pieces the labels and the words of the user's documents."""
+
+import logging
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from keyphrase_hf.models.tokenization_keyphrase import KeyphraseTokenizer
+from keyphrase_hf.schema.document import Document
+from keyphrase_hf.tokenization.piece_reader import PieceReader
+from keyphrase_hf.tokenization.token_ids import PAD, UNK
+from keyphrase_hf.training.model_settings import TOKENIZER_SETTINGS
+from keyphrase_hf.training.whole_words.word_list import MIN_DOCUMENTS, count_words
+
+from .growing import add_phrases, add_words, tokenizer_of
+from .known_phrases import count_phrases
+from .label_fit import fit_labels
+
+logger = logging.getLogger(__name__)
+
+
+def learn_labels(
+    model: Any, tokenizer: KeyphraseTokenizer, documents: Sequence[Mapping[str, Any]]
+) -> tuple[Any, KeyphraseTokenizer]:
+    """Copies of both, which can give the labels of several documents as absent phrases."""
+    reader: Any = tokenizer.reader
+    labels: dict[int, tuple[str, list[str]]] = {}
+    for document in documents:
+        (text,) = reader.read([document])
+        # A repeated text makes no label common.
+        labels.setdefault(hash(tuple(text.words)), (text.language.code, document["keyphrases"]))
+    phrases = count_phrases(labels.values(), reader)
+    grown, reader = add_phrases(model, reader, phrases)
+    logger.info(
+        f"Labels in {MIN_DOCUMENTS} or more documents: {len(phrases):,}, of which "
+        f"{grown.config.num_generated - model.config.num_generated:,} are new to the model."
+    )
+    tokenizer = _like(tokenizer, reader)
+    if tokens := sorted({reader.lexicon.ids(phrase.language)[phrase.key] for phrase in phrases}):
+        fit_labels(grown, tokenizer, documents, tokens)
+    return grown, tokenizer
+
+
+def learn_words(
+    model: Any, tokenizer: KeyphraseTokenizer, documents: Iterable[Document], count: int
+) -> tuple[Any, KeyphraseTokenizer]:
+    """Copies of both, in which up to `count` common words of several pieces are one piece."""
+    reader: Any = tokenizer.reader
+    in_text, in_keyphrases = count_words(documents)
+    ranked = dict.fromkeys(w for c in (in_keyphrases, in_text) for w, _ in c.most_common())
+    words = [
+        word
+        for word in ranked
+        if word.isalpha() and (reader.pieces(word)[0] == UNK or reader.pieces(word)[1] != PAD)
+    ][:count]
+    logger.info(f"Added {len(words):,} words.")
+    grown, reader = add_words(model, reader, words)
+    return grown, _like(tokenizer, reader)
+
+
+def _like(tokenizer: KeyphraseTokenizer, reader: PieceReader) -> KeyphraseTokenizer:
+    kept = {name: getattr(tokenizer, name) for name in (*TOKENIZER_SETTINGS, "semantic_web")}
+    return tokenizer_of(reader, **kept)

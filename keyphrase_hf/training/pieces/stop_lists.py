@@ -1,0 +1,37 @@
+"""Sorts published stop words by whether people start or end keyphrases with them."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+import regex
+
+from keyphrase_hf.text.languages import ENGLISH, StopWords
+from keyphrase_hf.text.stop_words import STOP_WORDS
+from keyphrase_hf.text.words import normalise
+
+_ONE_WORD = regex.compile(r"[\p{L}\p{M}']+")
+_ENOUGH = 200  # uses in the training text, to judge a word by
+_RARELY = 1 / 1000  # of those uses, at the edge of a keyphrase
+_SHORT = 3  # letters
+# They start many terms, whose hyphen some texts lack: two phase flow.
+_USABLE = frozenset(["two", "three", "four", "six", "well", "few", "many", "over", "out", "past"])
+
+
+def sort_stop_words(
+    published: Iterable[str], language: str, in_text: Mapping[str, int], at_edges: Counter[str]
+) -> StopWords:
+    """Published lists also hold such words as "system" and "government", which must stay usable.
+
+    A function word is one that the training text often has, and its keyphrases hardly ever. Of
+    the words that it lacks, the short ones are taken for function words.
+    """
+    ours = STOP_WORDS if language == ENGLISH else frozenset()
+    sorted_words = StopWords(function=[], common=[])
+    for word in sorted({*map(normalise, published), *ours}):
+        if _ONE_WORD.fullmatch(word):
+            uses = in_text.get(word, 0)
+            likely = word in ours or (len(word) <= _SHORT and language != ENGLISH)
+            rare = at_edges[word] <= max(uses * _RARELY, 2 if word in ours else 0)
+            rare &= not (language == ENGLISH and word in _USABLE)
+            sorted_words["function" if rare and (likely or uses >= _ENOUGH) else "common"] += [word]
+    return sorted_words

@@ -1,0 +1,1 @@
+"""Builds a semantic web from labelled documents."""

@@ -1,0 +1,1 @@
+"""What only the papers' models, which read whole words, need."""

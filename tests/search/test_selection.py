@@ -1,0 +1,108 @@
+"""The selection, on rankings that are made up."""
+
+import re
+
+import piece_toys
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from keyphrase_hf.schema.options import Options
+from keyphrase_hf.search.candidate import Candidate
+from keyphrase_hf.search.selection import select
+from keyphrase_hf.search.text_speller import TextSpeller
+from keyphrase_hf.text.acronyms import find_acronyms
+
+READER = piece_toys.reader()
+CANCER = "Colorectal cancer surgery. Cancer returns, and tumor DNA shows colorectal cancer early."
+
+
+def selected(text, scores, **options):
+    speller = TextSpeller(READER.read([text], "en")[0], READER)
+    ranked = [Candidate(speller.key(p), [p], score) for p, score in scores.items()]
+    found = select(ranked, speller, Options.of(**{"diversity": 0.75} | options))
+    return {keyphrase["phrase"].lower(): round(keyphrase["score"], 4) for keyphrase in found}
+
+
+def test_no_diversity_is_the_plain_ranking():
+    scores = {"colorectal cancer": 0.4, "cancer": 0.2, "colorectal": 0.1}
+    assert selected(CANCER, scores, diversity=0) == scores
+
+
+def test_a_part_falls_if_it_is_used_alone_and_goes_if_not():
+    scores = {"colorectal cancer": 0.4, "cancer": 0.2, "colorectal": 0.15, "surgery": 0.1}
+    found = selected(CANCER, scores)
+    assert list(found.items()) == [("colorectal cancer", 0.4), ("surgery", 0.1), ("cancer", 0.05)]
+    assert list(selected(CANCER, scores, diversity=1)) == ["colorectal cancer", "surgery"]
+
+
+def test_a_part_that_is_never_alone_gives_way_to_a_likely_whole():
+    assert selected(CANCER, {"dna": 0.3, "tumor dna": 0.25}) == {"tumor dna": 0.3}
+    assert next(iter(selected(CANCER, {"dna": 0.3, "tumor dna": 0.001}))) == "dna"
+
+
+def test_the_parts_of_a_banned_phrase_do_not_take_its_place():
+    scores = {"colorectal cancer": 0.4, "colorectal": 0.2, "surgery": 0.1}
+    assert list(selected(CANCER, scores, banned="Colorectal Cancers")) == ["surgery"]
+    assert list(selected(CANCER, scores, max_words=1)) == ["colorectal", "surgery"]
+
+
+@pytest.mark.parametrize(
+    "text", ["Chronic kidney disease (CKD) in farms. CKD", "CKD is chronic kidney disease"]
+)
+def test_an_acronym_and_its_long_form_are_one_entry(text):
+    scores = {"ckd": 0.3, "chronic kidney disease": 0.25, "kidney": 0.1}
+    assert selected(text, scores) == {"chronic kidney disease": 0.55}
+
+
+def test_one_phrase_in_two_spellings_is_one_entry():
+    assert selected("Hong Kong or HongKong", {"hong kong": 0.3, "hongkong": 0.2}) == {
+        "hong kong": 0.3
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "phrase", "fragment"),
+    [
+        ("Non-small-cell cancer", "small-cell cancer", True),
+        ("A room at Days Inn Singapore.", "inn singapore", True),
+        ("Ask Dana Reyes. Or else Reyes.", "reyes", False),
+        ("On architectural aspects", "architectural", True),
+        ("On architectural aspects", "aspects", False),
+        ({"title": "Solar Heat Pump Design"}, "heat pump", False),
+    ],
+)
+def test_fragments(text, phrase, fragment):
+    speller = TextSpeller(READER.read([text], "en")[0], READER)
+    key = speller.key(phrase)
+    assert speller.is_fragment(key, speller.starts(key)[0]) == fragment
+
+
+def test_a_word_that_only_looks_like_initials_stays():
+    scores = {"cat": 0.3, "computer aided translation": 0.2}
+    assert selected("A cat, and computer aided translation", scores) == scores
+
+
+@given(st.permutations(re.findall(r"\w+", CANCER.lower())), st.floats(0, 1), st.integers(1, 5))
+def test_a_short_list_starts_a_longer_one_and_no_score_rises(words, diversity, top_k):
+    phrases = dict.fromkeys(" ".join(words[i : i + n]) for i in range(8) for n in (2, 1, 3))
+    scores = {phrase: 0.3 / rank for rank, phrase in enumerate(phrases, start=1)}
+    every = list(selected(CANCER, scores, diversity=diversity, top_k=None).items())
+    assert list(selected(CANCER, scores, diversity=diversity, top_k=top_k).items()) == every[:top_k]
+    assert [score for _, score in every] == sorted((score for _, score in every), reverse=True)
+
+
+@pytest.mark.parametrize(
+    ("text", "acronyms"),
+    [
+        ("We use wireless sensor networks (WSNs).", {"WSNs": "wireless sensor networks"}),
+        ("The quality of service (QoS; see below)", {"QoS": "quality of service"}),
+        ("With circulating tumor DNA (ctDNA)", {"ctDNA": "circulating tumor DNA"}),
+        ("An ICU (intensive care unit) bed", {"ICU": "intensive care unit"}),
+        ("word sense disambiguation ( wsd )", {"wsd": "word sense disambiguation"}),
+        ("Structural health monitoring (WSNs)", {}),
+        ("It rose in most patients (men) by half (2019).", {}),
+    ],
+)
+def test_acronyms(text, acronyms):
+    assert find_acronyms(text) == acronyms
