@@ -21,7 +21,7 @@ from worker import VOCABULARY
 from keyphrase_hf import read_documents
 from keyphrase_hf.schema.batching import chunks
 from keyphrase_hf.tokenization.token_ids import NUM_CONTROL
-from keyphrase_hf.tokenization.whole_words import split_words
+from keyphrase_hf.tokenization.whole_words import split_tokens
 
 HERE = Path(__file__).resolve().parent
 INSTALLS = (
@@ -41,8 +41,8 @@ def write_inputs(file: Path, size: int, rounds: int, folder: Path) -> None:
     """OpenNMT-py gets our tokens, cut at the paper's lengths, and our vocabulary."""
     documents, counts = [], Counter()
     for document in islice(read_documents(file), size * rounds):
-        source = split_words(f"{document['title']}\n{document['abstract']}")
-        target = split_words(" ; ".join(document["keyphrases"]))
+        source = split_tokens(f"{document['title']}\n{document['abstract']}")
+        target = split_tokens(" ; ".join(document["keyphrases"]))
         documents.append(
             {**document, "source": " ".join(source[:200]), "target": " ".join(target[:40])}
         )

@@ -19,7 +19,7 @@ from keyphrase_hf.replacing import replacing
 from keyphrase_hf.schema.batching import chunks
 from keyphrase_hf.text.matching import TextIndex, match_key
 from keyphrase_hf.tokenization.token_ids import NEIGHBOUR, SEGMENT
-from keyphrase_hf.tokenization.whole_words import split_words
+from keyphrase_hf.tokenization.whole_words import split_tokens
 from keyphrase_hf.training.presets import PRESETS
 from keyphrase_hf.training.whole_words.word_vectors import fit_word2vec
 
@@ -80,7 +80,7 @@ class Experiment:
     def train_word_vectors(self) -> Path:
         if not (path := self.folder / "vectors.txt").exists():
             documents = read_documents([self.args.train, self.args.unlabelled])
-            texts = (split_words(f"{d['title']} {d['abstract']}") for d in documents)
+            texts = (split_tokens(f"{d['title']} {d['abstract']}") for d in documents)
             size = PRESETS["zhu"].config["embedding_size"]
             words, vectors = fit_word2vec(texts, size, WORD2VEC_EPOCHS, self.args.seed, min_count=3)
             self.folder.mkdir(parents=True, exist_ok=True)

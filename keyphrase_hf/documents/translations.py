@@ -1,43 +1,16 @@
 """Pairs a title with the abstract of its own language, where a record has several."""
 
 import re
-import unicodedata
-from collections import Counter
 from collections.abc import Sequence
 
-# Enough to tell a record's translations apart. Each word is common in one of these languages only.
-_TELLTALES = {
-    "en": "the of and with that was were is are for this from by on to",
-    "es": "el los las y del una con fue fueron su sus al según más",
-    "pt": "da dos das um uma com foi foram não na em ao pelo pela são os é",
-    "fr": "les et du une dans est pour sur au aux cette qui été sont",
-    "de": "der die und ist mit von für ein eine wurde wurden zu auf im den",
-    "it": "il di della delle degli che per nel nella sono è gli dei",
-    "nl": "het een van voor zijn werd werden naar bij",
-    "pl": "w się oraz jest przez dla że",
-    "tr": "ve bir bu için ile olarak",
-    "id": "dan yang dengan untuk ini pada dalam",
-}
-_LANGUAGE_OF = {word: code for code, words in _TELLTALES.items() for word in words.split()}
+from keyphrase_hf.checkpoints.languages import language_of
+
 _HEADING = re.compile(
     r"\. (?:ABSTRACT|Abstract|RESUM(?:O|EN)|Resum(?:o|en)|RÉSUMÉ|Résumé)[:.]? (?=[A-ZÀ-Ý])"
 )
 _LONGEST_ABSTRACTS = 12_000  # characters
 _SAMPLE = 3000  # characters
 _ALIKE, _CLEARLY_BETTER = 0.5, 0.2  # as `_likeness` measures it
-
-
-def language_of(text: str, least_votes: int = 2) -> str | None:
-    """A code, or the name of a script other than Latin. None if the text does not show it."""
-    text = text[:_SAMPLE].lower()
-    letters = "".join(filter(str.isalpha, text[:300]))
-    scripts = Counter(unicodedata.name(c, "LATIN").split()[0] for c in letters if c > "\u036f")
-    if scripts.total() > len(letters) / 4:
-        script = scripts.most_common(1)[0][0]
-        return "CJK" if script in {"HIRAGANA", "KATAKANA"} else script
-    votes = Counter(filter(None, map(_LANGUAGE_OF.get, re.findall(r"\w+", text))))
-    (best, most), (_, second), *_ = [*votes.most_common(2), (None, 0), (None, 0)]
-    return best if most - second >= least_votes else None
 
 
 def pair(titles: Sequence[str], abstracts: Sequence[str]) -> tuple[str, str, list[str]]:
@@ -81,7 +54,7 @@ def _versions(abstracts: Sequence[str]) -> list[str]:
 
 def _likeness(title: str, abstract: str) -> float:
     """The share of the title's groups of four letters that the abstract has, less for a clash."""
-    languages = {language_of(title, 1), language_of(abstract)}
+    languages = {language_of(title, sure=False), language_of(abstract)}
     title, abstract = title[:300].lower(), abstract[:_SAMPLE].lower()
     groups = [title[start : start + 4] for start in range(max(len(title) - 3, 1))]
     share = sum(group in abstract for group in groups) / len(groups)

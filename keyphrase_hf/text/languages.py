@@ -4,6 +4,7 @@ import threading
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Mapping, Sequence
 from functools import lru_cache
+from heapq import nlargest
 from itertools import filterfalse
 from typing import TypedDict
 
@@ -100,8 +101,8 @@ class Languages:
             )
         return language
 
-    def detect(self, words: Sequence[str]) -> Language:
-        """From lower-case words, by their letters or else by the votes of stop words."""
+    def detect(self, words: Sequence[str], lead: float = 0.0) -> Language:
+        """From lower-case words: by their letters, or else by stop words' votes, with a `lead`."""
         words = words[:_SAMPLE]
         foreign = list(filterfalse(str.isascii, words))
         for code, letters, least_share in _BY_LETTERS if foreign else ():
@@ -116,18 +117,18 @@ class Languages:
             voice = count**0.5
             for code, weight in self._votes[word]:
                 votes[code] += weight * voice
-        if len(words) < _SHORT:  # a title may have no stop word, and one look-alike proves little
+        if len(words) < _SHORT and not lead:  # a guess: a title may have no stop word
             votes[ENGLISH] += 0 if foreign else 0.3
             for code, terms in self._terms.items():
                 stems = map(self._known[code].stem, (word for word in words if len(word) > 3))
                 votes[code] += 0.3 * sum(stem in terms for stem in stems)
-        best = self._known.get(max(votes, key=votes.__getitem__))
-        if best is None or not votes[best.code]:
+        first, second = nlargest(2, votes, key=votes.__getitem__)
+        best = self._known.get(first)
+        if best is None or not votes[first] or votes[first] - votes[second] < lead:
             return self._known[UNDETERMINED]
-        rare = sum(map(voters.__getitem__, best.kinds.keys() & voters.keys())) < _LEAST_SHARE * len(
-            words
-        )
-        return self._known[UNDETERMINED] if rare and len(words) >= _SHORT else best
+        stop_words = sum(map(voters.__getitem__, best.kinds.keys() & voters.keys()))
+        rare = len(words) >= _SHORT and stop_words < _LEAST_SHARE * len(words)
+        return self._known[UNDETERMINED] if rare else best
 
     def _votes_of(self, word: str) -> list[tuple[str, float]]:
         """A word counts for less the more languages have it, and a single letter for little."""

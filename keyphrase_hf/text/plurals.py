@@ -2,14 +2,8 @@
 
 from collections.abc import Container
 
-ENGLISH = "en"
-_MARKERS = {
-    ENGLISH: {"the", "of", "and", "with", "is", "to", "for"},
-    "es": {"el", "los", "las", "del", "y", "en", "la", "con", "una"},
-    "pt": {"da", "do", "dos", "das", "em", "os", "uma", "com", "na"},
-    "fr": {"le", "les", "des", "et", "du", "une", "la", "dans", "est"},
-    "de": {"der", "die", "und", "von", "für", "mit", "den", "im", "eine"},
-}
+from keyphrase_hf.text.languages import ENGLISH
+
 # Endings, each with the singular's, which counts only if the collection has that word.
 _ENDINGS = {
     ENGLISH: "s: ses:s xes:x zes:z ches:ch shes:sh oes:o ses:sis ices:ix ices:ex ae:a ii:ius",
@@ -47,10 +41,9 @@ semantics semiotics shingles statistics thermodynamics windows
 NOT_PLURALS = frozenset(_SUBJECTS.split())  # on their own; "population genetic" is only a slip
 
 
-def plural_language(text: str) -> str:
-    """Whose rules of plurals a text follows. English stands for any that has none here."""
-    words = text[:400].lower().split()
-    return max(_MARKERS, key=lambda code: sum(map(_MARKERS[code].__contains__, words)))
+def plural_language(language: str | None) -> str:
+    """Whose rules of plurals a language follows. English stands for any that has none here."""
+    return language if language in _RULES else ENGLISH
 
 
 def singular(word: str, language: str, known: Container[str]) -> str:

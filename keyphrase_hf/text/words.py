@@ -181,6 +181,11 @@ class Text:
         return kinds
 
 
+def split_words(string: str) -> list[str]:
+    """In lower case, for a caller that needs no more of a `Text`."""
+    return [_describe(word[:_LONGEST_PART])[0] for word in _WORD.findall(string)]
+
+
 def normalise(spelling: str) -> str:
     if not spelling.isascii():
         spelling = unicodedata.normalize("NFKC", spelling).translate(_PLAIN)

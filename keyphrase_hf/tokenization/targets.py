@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from keyphrase_hf.schema.document import Source
 from keyphrase_hf.text.matching import Key, TextIndex, match_key
-from keyphrase_hf.tokenization.whole_words import split_words
+from keyphrase_hf.tokenization.whole_words import split_tokens
 
 
 def check_keyphrases(keyphrases: Sequence[str]) -> None:
@@ -38,7 +38,7 @@ def _copyable(phrase: str, key: Key, index: TextIndex) -> str:
     if phrase.lower() in index.text.lower() and not phrase[-1].isalnum():
         return phrase  # C++, whose span would end at the C
     spellings = [index.text[start:end] for start, end in index.spans(key)]
-    clean = [s for s in spellings if not set(split_words(s)) & set(".,;:!?()[]")]
+    clean = [s for s in spellings if not set(split_tokens(s)) & set(".,;:!?()[]")]
     if not clean or phrase.lower() in map(str.lower, clean):
         return phrase
     return max(clean, key=clean.count)

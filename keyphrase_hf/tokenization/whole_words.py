@@ -68,7 +68,7 @@ def without_surrogates(text: str) -> str:
     return text if text.isascii() else text.encode("utf-8", "replace").decode("utf-8")
 
 
-def split_words(text: str) -> list[str]:
+def split_tokens(text: str) -> list[str]:
     """The normalised tokens of `text`, whatever the vocabulary."""
     plain = text.lower() if text.isascii() else _NORMALIZER.normalize_str(without_surrogates(text))
     return _TOKEN.findall(plain)

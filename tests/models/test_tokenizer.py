@@ -9,7 +9,7 @@ from transformers import AutoTokenizer, DataCollatorForSeq2Seq
 from keyphrase_hf import SemanticWeb
 from keyphrase_hf.tokenization import token_ids
 from keyphrase_hf.tokenization.token_ids import EOS, NUM_CONTROL, SEP, SPACE, UNK
-from keyphrase_hf.tokenization.whole_words import split_words
+from keyphrase_hf.tokenization.whole_words import split_tokens
 from keyphrase_hf.tokenization.windows import cover
 
 TOKENIZER = toys.tokenizer()
@@ -22,7 +22,7 @@ texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=25).map
 def test_no_text_is_lost_or_becomes_a_control_token(text):
     *ids, last = TOKENIZER.encode(text)
     assert last == EOS and all(i >= NUM_CONTROL for i in ids)
-    assert TOKENIZER.convert_ids_to_tokens(ids, source=text) == split_words(text)
+    assert TOKENIZER.convert_ids_to_tokens(ids, source=text) == split_tokens(text)
     offsets = TOKENIZER.reader.read([text])[0].offsets
     assert "".join("".join(text[a:b] for a, b in offsets).split()) == "".join(text.split())
 
@@ -57,7 +57,7 @@ def test_windows_cover_every_word_and_fit(length, title, size):
     ],
 )
 def test_a_term_is_one_token(term):
-    assert split_words(f"({term}), x") == ["(", term, ")", ",", "x"]
+    assert split_tokens(f"({term}), x") == ["(", term, ")", ",", "x"]
 
 
 @pytest.mark.parametrize("text", ["low-rank updates in c++ for r&d", "parkinson's (pd), tcp/ip."])

@@ -12,7 +12,7 @@ from keyphrase_hf.search.ranking import (
 )
 from keyphrase_hf.search.word_speller import WordSpeller
 from keyphrase_hf.text.matching import TextIndex, match_key
-from keyphrase_hf.tokenization.whole_words import split_words
+from keyphrase_hf.tokenization.whole_words import split_tokens
 
 
 def beam(probability, text):
@@ -25,7 +25,7 @@ def listed(candidates):
 
 def spell(phrase, source):
     speller = WordSpeller(toys.tokenizer().reader.read([source])[0])
-    return speller.spell(Candidate(match_key(phrase), split_words(phrase), 1.0))
+    return speller.spell(Candidate(match_key(phrase), split_tokens(phrase), 1.0))
 
 
 def test_algorithm_1_reads_beams_in_order_and_drops_repeats():

@@ -6,9 +6,11 @@ from collections.abc import Mapping, Sequence
 
 from rapidfuzz import fuzz
 
+from keyphrase_hf.checkpoints.languages import language_of
 from keyphrase_hf.text.acronyms import find_acronyms
 from keyphrase_hf.text.american import american
-from keyphrase_hf.text.plurals import ENGLISH, NOT_PLURALS, plural_language, singular
+from keyphrase_hf.text.languages import ENGLISH
+from keyphrase_hf.text.plurals import NOT_PLURALS, plural_language, singular
 from keyphrase_hf.text.spelling import split, without_accents
 
 from .capitals import Capitals, is_shouted
@@ -33,8 +35,11 @@ class Variants:
         self._capitals = Capitals(texts, lists, set().union(*definitions))
         self._languages: dict[str, str] = {}  # of each word; English wherever it is in doubt
         for text, phrases, defined in zip(texts, lists, definitions, strict=True):
-            language = plural_language(text)
-            for word in split(without_accents(" ".join([*phrases, *defined.values()]).lower())):
+            words = split(without_accents(" ".join([*phrases, *defined.values()]).lower()))
+            if all(self._languages.get(word) == ENGLISH for word in words):
+                continue
+            language = plural_language(language_of(text, sure=False))
+            for word in words:
                 if language == ENGLISH or word not in self._languages:
                     self._languages[word] = language
         self._accented = {p.lower() for phrases in lists for p in phrases if not p.isascii()}

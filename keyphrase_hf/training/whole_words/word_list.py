@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from keyphrase_hf.schema.document import Document
 from keyphrase_hf.tokenization.token_ids import NUM_CONTROL
-from keyphrase_hf.tokenization.whole_words import is_number, is_punctuation, split_words
+from keyphrase_hf.tokenization.whole_words import is_number, is_punctuation, split_tokens
 
 MIN_DOCUMENTS = 3
 _LONG_NUMBER = re.compile(r"\d(?:[.,]?\d){4}")  # also inside a word, as in NCT01234567
@@ -63,4 +63,4 @@ def count_words(documents: Iterable[Document]) -> tuple[Counter[str], Counter[st
 
 def _distinct_words(text: str) -> dict[str, None]:
     """A dict and not a set, so that ties fall the same way in every process."""
-    return dict.fromkeys(split_words(_ADDRESS.sub(" ", text) if "@" in text else text))
+    return dict.fromkeys(split_tokens(_ADDRESS.sub(" ", text) if "@" in text else text))

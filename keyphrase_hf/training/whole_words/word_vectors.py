@@ -15,7 +15,7 @@ from torch.nn import functional as F
 from keyphrase_hf.schema.batching import chunks
 from keyphrase_hf.schema.document import Document
 from keyphrase_hf.tokenization.token_ids import NUM_CONTROL
-from keyphrase_hf.tokenization.whole_words import split_words
+from keyphrase_hf.tokenization.whole_words import split_tokens
 
 SPREAD = 0.25  # of a trained vector's values: wide, so that a few updates do not erase it
 _LONGEST_TEXT = 10_000  # gensim ignores the rest
@@ -32,7 +32,7 @@ def train_word_vectors(
     weight = model.get_input_embeddings().weight
     ids = {word: i for word, i in tokenizer.get_vocab().items() if i >= NUM_CONTROL}
     texts = (
-        filter(None, map(ids.get, split_words(f"{d['title']} {d['abstract']}"))) for d in documents
+        filter(None, map(ids.get, split_tokens(f"{d['title']} {d['abstract']}"))) for d in documents
     )
     words, vectors = fit_word2vec(texts, weight.size(1), epochs, seed)
     with torch.no_grad():

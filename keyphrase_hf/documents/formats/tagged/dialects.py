@@ -9,13 +9,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from keyphrase_hf.checkpoints.languages import language_of
 from keyphrase_hf.documents.cleaning import one_line, without_disguises
 from keyphrase_hf.documents.columns import Columns
 from keyphrase_hf.documents.formats.placed_rows import OTHER_LANGUAGES, PlacedRows, RowWithOriginal
 from keyphrase_hf.documents.limits import check_record_size
 from keyphrase_hf.documents.record import Original
 from keyphrase_hf.documents.streams import InputFile
-from keyphrase_hf.documents.translations import language_of, pair
+from keyphrase_hf.documents.translations import pair
 
 Fields = list[tuple[str, list[str]]]  # each tag with its lines
 
@@ -117,7 +118,8 @@ class TaggedFormat:
             other_abstracts = [text for text in other_abstracts if language_of(text) not in own]
         abstracts = abstracts + other_abstracts
         if len(titles) > 1:
-            languages = {*(language_of(t, 1) for t in titles), *map(language_of, abstracts)}
+            languages = {language_of(title, sure=False) for title in titles}
+            languages |= set(map(language_of, abstracts))
             if len(languages - {None}) < 2:  # a title in parts
                 titles = [" ".join(dict.fromkeys(titles))]
         title, abstract, others = pair(titles + other_titles, abstracts)
