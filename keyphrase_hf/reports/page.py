@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from html import escape
 from typing import IO
+from urllib.parse import quote
 
 from keyphrase_hf.collection.spool import open_spool
 from keyphrase_hf.collection.variants.groups import VariantGroup, group_variants
@@ -90,19 +91,29 @@ def _article(record: Record, keyphrases: list[Keyphrase]) -> str:
     spans.sort()
     title = _marked(index.text, spans, 0, max(index.abstract_start - 1, 0))
     abstract = _marked(index.text, spans, index.abstract_start, len(index.text))
-    label = record.document["id"] + (f" · {record.columns['file']}" if record.plain else "")
     phrases = "".join(
         f'<li class="{"present" if k["present"] else "absent"}" title="Score {k["score"]:.3f}">'
         f"{escape(k['phrase'])}</li>"
         for k in keyphrases
     )
     parts = [
-        f'<div class="note">{escape(label)}</div>',
+        f'<div class="note">{_about(record)}</div>',
         title and f'<h3 dir="auto">{title}</h3>',
         f"<ul>{phrases}</ul>" if phrases else '<p class="note">No keyphrases.</p>',
         abstract and f'<p dir="auto">{abstract}</p>',
     ]
     return f"<article>{''.join(parts)}</article>\n"
+
+
+def _about(record: Record) -> str:
+    document = record.document
+    facts = [document["id"], record.plain and record.columns["file"], document.get("year")]
+    parts = [escape(str(fact)) for fact in facts if fact]
+    if doi := document.get("doi"):
+        link = f"https://doi.org/{quote(doi, errors='replace')}"
+        parts = [part for part in parts if part != escape(doi)]  # it may be the id too
+        parts.append(f'<a href="{link}" rel="noreferrer">{escape(doi)}</a>')
+    return " · ".join(parts)
 
 
 def _marked(text: str, spans: list[Span], at: int, stop: int) -> str:

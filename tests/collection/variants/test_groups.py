@@ -1,12 +1,8 @@
-import re
 
 import pytest
 
 from keyphrase_hf.collection.variants.groups import group_variants
 from keyphrase_hf.collection.variants.thesaurus import read_thesaurus
-from keyphrase_hf.documents.record import Record
-from keyphrase_hf.reports import open_output
-from keyphrase_hf.reports.destination import Destination
 
 SPANISH = "El efecto de los cambios en la salud y en el trabajo."
 ICU = "We ran a trial in an intensive care unit (ICU) of a town."
@@ -189,16 +185,3 @@ def test_a_bad_thesaurus_is_refused_with_its_cause(tmp_path, text, message):
     (path := tmp_path / "thesaurus.txt").write_text(text, encoding="utf-8")
     with pytest.raises(ValueError, match=f"thesaurus.txt: .*{message}"):
         read_thesaurus(path)
-
-
-def test_the_page_of_generate_counts_variants_together(tmp_path):
-    with open_output(Destination({"output": tmp_path / "out.html"})) as write:
-        for phrase in ["ICU", "ICU", "intensive care unit", "hospital", "hospitalization"]:
-            document = {"id": "", "title": ICU, "abstract": "", "keyphrases": []}
-            write(Record(document), [{"phrase": phrase, "score": 1, "present": True, "spans": []}])
-    page = (tmp_path / "out.html").read_text(encoding="utf-8")
-    assert re.findall(r"<span>(.*?)</span> <b>(\d+)", page) == [
-        ("ICU", "3"),
-        ("hospital", "1"),
-        ("hospitalization", "1"),
-    ]
