@@ -1,5 +1,6 @@
 """A map in VOSviewer's JSON format: https://app.vosviewer.com/docs/file-types/json-file-type/."""
 
+import html
 import json
 from typing import IO, Any
 
@@ -21,7 +22,7 @@ def write_vosviewer(found: FieldMap, stream: IO[bytes]) -> None:
         items.append(
             {
                 "id": number,
-                "label": phrase.group.label,
+                "label": _as_html(phrase.group.label),
                 "x": round(phrase.mark.x / _UNIT, 4),
                 "y": round(-phrase.mark.y / _UNIT, 4),
                 "cluster": cluster,
@@ -40,3 +41,12 @@ def write_vosviewer(found: FieldMap, stream: IO[bytes]) -> None:
     terms = {"item": "Phrase", "items": "Phrases", "cluster": "Theme", "clusters": "Themes"}
     text = json.dumps({"network": network, "config": {"terminology": terms}})
     stream.write(f"{text}\n".encode())
+
+
+def _as_html(label: str) -> str:
+    """VOSviewer parses an item's label as HTML to draw it, though not a cluster's.
+
+    It searches and quotes the label unparsed, so one that needs no escape, as "R&D", gets none.
+    """
+    is_plain = "<" not in label and html.unescape(label) == label
+    return label if is_plain else html.escape(label, quote=False)

@@ -97,6 +97,14 @@ def test_vosviewers_format(tables):
     assert [cluster["cluster"] for cluster in network["clusters"]] == [1, 2, 3]
 
 
+def test_vosviewer_reads_labels_as_html():
+    map_keyphrases(labelled("<digit> p<q R&D A&copy a>b"), "map.json", phrases="own")
+    network = json.loads(Path("map.json").read_bytes())["network"]
+    labels = [item["label"] for item in network["items"]]
+    assert labels == ["&lt;digit&gt;", "p&lt;q", "R&D", "A&amp;copy", "a>b"]
+    assert network["clusters"][0]["label"].startswith("<digit> · p<q")  # shown as it is
+
+
 def test_the_same_page_in_any_process_and_from_python():
     script = f"import sys; sys.path[:0] = [{str(ROOT)!r}]; from keyphrase_hf.cli.main import main; "
     script += f"main({[*OWN, '-o', 'other.html']}); print('torch' in sys.modules)"
