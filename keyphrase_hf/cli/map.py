@@ -43,6 +43,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from keyphrase_hf.collection.map.mapping import map_records  # --help should not wait for SciPy
+    from keyphrase_hf.collection.map.notes import map_notes
     from keyphrase_hf.reports.map.output import open_map_output
 
     if args.phrases == "own":
@@ -62,7 +63,7 @@ def run(args: argparse.Namespace) -> None:
         )
         write(found)
         merges += found.merges
-    for note in found.notes:
+    for note in map_notes(found):
         logger.info("%s", note)
     logger.info(
         "Wrote %s: %d phrase(s) in %d or more documents, %d theme(s).",

@@ -13,7 +13,10 @@ from scipy import sparse
 from keyphrase_hf.collection.cooccurrence import incidence
 
 _LETTERS = 1000  # of each text
-_TERM = re.compile(r"[\u3040-\u9fff]{2}|[^\W\d_\u3040-\u9fff]{3,}")
+# A word of an alphabet, two letters of Chinese, Japanese or Korean, or three of a script of India
+# or South-East Asia, whose vowel signs `re` does not take for letters.
+_PAIRED, _SIGNED = r"\u3040-\u9fff\uac00-\ud7a3", r"\u0900-\u109f\u1780-\u17ff"
+_TERM = re.compile(rf"[^\W\d_{_PAIRED}{_SIGNED}]{{3,}}|[{_PAIRED}]{{2}}|[{_SIGNED}]{{3}}")
 _PREFIX = 7  # letters, in place of a stemmer for each language
 
 
@@ -35,7 +38,8 @@ def document_vectors(texts: Sequence[str], lists: Sequence[Sequence[str]]) -> sp
 def likeness(holds: sparse.sparray, counts: np.ndarray, vectors: sparse.csr_array) -> np.ndarray:
     """For each pair of columns, the cosine of what sets their documents apart from the rest.
 
-    A document that both have is like itself, which says nothing new: `counts` takes those out.
+    A document that both have is like itself, which says nothing new: `counts` takes those out,
+    and a phrase of one document has no others to compare.
     """
     mean = vectors.mean(axis=0)
     sums, sizes = (holds.T @ vectors).tocsr(), holds.sum(axis=0).astype(float)
@@ -44,4 +48,10 @@ def likeness(holds: sparse.sparray, counts: np.ndarray, vectors: sparse.csr_arra
     lengths = np.sqrt(np.maximum(products.diagonal(), 1e-6))
     cosines = np.maximum((products - counts) / np.outer(lengths, lengths), 0).round(6)
     np.fill_diagonal(cosines, 0)
-    return cosines
+    return cosines * np.outer(sizes > 1, sizes > 1)
+
+
+def nearness(members: np.ndarray, vectors: sparse.csr_array) -> np.ndarray:
+    """The cosine of each document with the centre of each set. Both are documents by sets."""
+    centres = vectors.T @ members.astype(float)
+    return (vectors @ (centres / np.maximum(np.linalg.norm(centres, axis=0), 1e-9))).round(6)

@@ -13,13 +13,14 @@ from keyphrase_hf.collection.variants.groups import VariantGroup
 
 from .contexts import likeness
 from .layout import Mark, lay_out
+from .membership import follow_papers, main_themes, theme_votes
 from .themes import NO_THEME, by_lead, find_themes, similarities, strongest, theme_name
 from .trends import Timeline, Trend
 
 MAX_DRAWN = 1000
 _BEST_SIZE = 200  # phrases
 _LINK_WEIGHT = 0.2  # of sharing documents, against having documents that read alike
-_FEW_DOCUMENTS, _FEW_PHRASES = 20, 15
+FEW_DOCUMENTS, _FEW_PHRASES = 20, 15
 
 
 class Paper(NamedTuple):
@@ -43,7 +44,8 @@ class Theme:
     number: int
     name: str
     phrases: list[int]  # the leading ones first
-    documents: list[int]  # all that have one of its phrases
+    documents: list[int]  # those whose main theme it is
+    visitors: list[int]  # those of other themes that have one of its phrases
     trend: Trend
 
 
@@ -62,8 +64,7 @@ class FieldMap:
     links: list[Link]
     main_themes: list[int | None]  # of each paper
     min_documents: int
-    recent_from: int | None
-    notes: list[str]  # what a reader should know of its limits
+    timeline: Timeline
     rare: list[VariantGroup]  # those with too few documents
     merges: list[dict[str, Any]] = field(default_factory=list)
     identifiers: dict[str, str] = field(default_factory=dict)  # of a vocabulary's phrases
@@ -86,36 +87,57 @@ def build_map(
     ]
     mapped = [phrase for phrase in phrases if not phrase.group.is_general]
     drawn = mapped[:MAX_DRAWN]
-    holds = incidence([phrase.group.documents for phrase in mapped], len(papers)).T.tocsc()
-    counts = cooccurrences(holds[:, : len(drawn)]).toarray()
+    holds, undrawn = (
+        incidence([phrase.group.documents for phrase in some], len(papers)).T.tocsc()
+        for some in (drawn, mapped[MAX_DRAWN:])
+    )
+    counts = cooccurrences(holds).toarray()
     weights, sizes = similarities(counts), counts.diagonal()
     affinities = _LINK_WEIGHT * weights
     if weights.any():
-        affinities += likeness(holds[:, : len(drawn)], counts, vectors)
-    clusters = _by_documents(find_themes(affinities, sizes), holds)
-    marks = lay_out([phrase.group.label for phrase in drawn], sizes, affinities, clusters)
+        affinities += likeness(holds, counts, vectors)
+
+    of_drawn = find_themes(affinities, counts, holds)
+    of_papers = main_themes(theme_votes(holds, of_drawn), vectors)
+    numbers = _largest_first(of_papers)
+    of_drawn, of_papers = numbers[of_drawn], numbers[of_papers]
+    of_mapped = np.append(of_drawn, follow_papers(undrawn, theme_votes(holds, of_drawn)))
+    for phrase, theme in zip(mapped, of_mapped.tolist(), strict=True):
+        phrase.theme = _number(theme)
+    marks = lay_out([phrase.group.label for phrase in drawn], sizes, affinities, of_drawn)
     for phrase, mark in zip(drawn, marks, strict=True):
         phrase.mark = mark
 
-    # Papers vote with their drawn phrases, and a phrase that is not drawn follows its papers.
-    membership = sparse.csr_array(
-        clusters[:, None] == np.arange(clusters.max(initial=NO_THEME) + 1)
+    themes = []
+    for theme in range(of_drawn.max(initial=NO_THEME) + 1):
+        members = by_lead(np.flatnonzero(of_mapped == theme), affinities, sizes)
+        if len(papers) >= FEW_DOCUMENTS:  # what most papers have names the collection, not a theme
+            members.sort(key=lambda member: len(mapped[member].group.documents) > 0.6 * len(papers))
+        leading = [member for member in members if member < len(drawn)][:10]
+        name = theme_name([drawn[i].group.label for i in leading], counts[np.ix_(leading, leading)])
+        own = np.flatnonzero(of_papers == theme).tolist()
+        visitors = {d for member in members for d in mapped[member].group.documents}.difference(own)
+        themes.append(Theme(theme + 1, name, members, own, sorted(visitors), timeline.trend(own)))
+
+    links = _links(counts, weights, marks, of_drawn)
+    rare = [group for group in groups if len(group.documents) < least]
+    return FieldMap(
+        papers,
+        phrases,
+        themes,
+        links,
+        list(map(_number, of_papers.tolist())),
+        least,
+        timeline,
+        rare,
     )
-    votes = holds[:, : len(drawn)] @ membership.astype(np.int32)
-    clusters = np.concatenate([clusters, _winners(holds[:, len(drawn) :].T @ votes)])
-    for phrase, cluster in zip(mapped, clusters.tolist(), strict=True):
-        phrase.theme = _number(cluster)
-    themes = [
-        _theme(
-            cluster + 1,
-            by_lead(np.flatnonzero(clusters == cluster), affinities, sizes),
-            mapped,
-            timeline,
-            len(papers),
-        )
-        for cluster in range(membership.shape[1])
-    ]
-    is_inside = clusters[: len(drawn), None] == clusters[: len(drawn)]
+
+
+def _links(
+    counts: np.ndarray, weights: np.ndarray, marks: list[Mark], themes: np.ndarray
+) -> list[Link]:
+    """Those of most documents first."""
+    is_inside = themes[:, None] == themes
     places = np.array([complex(mark.x, mark.y) for mark in marks])
     nearer_first = weights / (1 + 1e-6 * abs(places[:, None] - places))  # or ties would make hubs
     strong = (strongest(nearer_first, 3) > 0) & (is_inside | (counts > 1))
@@ -123,21 +145,14 @@ def build_map(
         Link(a, b, int(counts[a, b]), bool(strong[a, b]))
         for a, b in np.argwhere(np.triu(counts, 1)).tolist()
     ]
-    links.sort(key=lambda link: -link.documents)
-    main_themes = list(map(_number, _winners(votes).tolist()))
-    rare = [group for group in groups if len(group.documents) < least]
-    result = FieldMap(
-        papers, phrases, themes, links, main_themes, least, timeline.recent_from, [], rare
-    )
-    result.notes = _notes(result, len(mapped))
-    return result
+    return sorted(links, key=lambda link: -link.documents)
 
 
 def _default_threshold(counts: list[int], documents: int) -> int:
     """The one that leaves a full but legible picture. A phrase must recur, if any do."""
     ordered = np.array(counts, int)
     recurring = int((ordered > 1).sum())
-    if not recurring or (documents < _FEW_DOCUMENTS and recurring < _FEW_PHRASES):
+    if not recurring or (documents < FEW_DOCUMENTS and recurring < _FEW_PHRASES):
         return 1
     if recurring <= _BEST_SIZE:
         return 2
@@ -147,63 +162,11 @@ def _default_threshold(counts: list[int], documents: int) -> int:
     )
 
 
-def _by_documents(clusters: np.ndarray, holds: sparse.csc_array) -> np.ndarray:
-    """Numbered again, with the theme of most documents first."""
-    members = (
-        np.flatnonzero(clusters == cluster) for cluster in range(clusters.max(initial=NO_THEME) + 1)
-    )
-    sizes = np.array([len(np.unique(holds[:, cluster].indices)) for cluster in members])
-    return np.append(np.argsort(np.argsort(-sizes, kind="stable")), NO_THEME)[clusters]
+def _largest_first(of_papers: np.ndarray) -> np.ndarray:
+    """Each theme's new number; and last, where its own -1 finds it, NO_THEME."""
+    sizes = np.bincount(of_papers[of_papers != NO_THEME])
+    return np.append(np.argsort(np.argsort(-sizes, kind="stable")), NO_THEME)
 
 
-def _winners(votes: sparse.sparray) -> np.ndarray:
-    """Each row's column with the most votes, or NO_THEME."""
-    return np.pad(votes.toarray(), ((0, 0), (1, 0))).argmax(axis=1) - 1
-
-
-def _number(cluster: int) -> int | None:
-    return None if cluster == NO_THEME else cluster + 1
-
-
-def _theme(
-    number: int, members: list[int], phrases: list[Phrase], timeline: Timeline, papers: int
-) -> Theme:
-    documents = sorted({d for member in members for d in phrases[member].group.documents})
-    if papers >= _FEW_DOCUMENTS:  # what most papers have names the collection, not one theme of it
-        members.sort(key=lambda member: len(phrases[member].group.documents) > 0.6 * papers)
-    name = theme_name([phrases[member].group.label for member in members[:10]])
-    return Theme(number, name, members, documents, timeline.trend(documents))
-
-
-def _notes(found: FieldMap, mapped: int) -> list[str]:
-    total, notes = len(found.papers), []
-    groups = [*found.rare, *(phrase.group for phrase in found.phrases)]
-    if total < _FEW_DOCUMENTS:
-        notes.append(
-            f"With only {total} document{'s' * (total != 1)}, there are too few for themes to "
-            "mean much. A map needs about 50."
-        )
-    if not groups:
-        notes.append("No document has a phrase, so there are no links and nothing to draw.")
-    elif bare := total - len({d for group in groups for d in group.documents}):
-        notes.append(f"No phrases for {bare:,} of the {total:,} documents.")
-    if groups and not mapped:
-        notes.append(
-            f"No phrase but a general one is in {found.min_documents:,} or more documents, so "
-            "there are no links and nothing to draw."
-        )
-    if mapped and not found.links:
-        notes.append("No two phrases share a document, so there are no links and no themes.")
-    if mapped > MAX_DRAWN:
-        notes.append(
-            f"Only the {MAX_DRAWN:,} commonest of {mapped:,} phrases are drawn and linked. "
-            "The .xlsx and .csv outputs list them all."
-        )
-    undated = sum(paper.year is None for paper in found.papers)
-    if undated == total:
-        notes.append("The documents have no years, so there are no trends to show.")
-    elif found.recent_from is None:
-        notes.append("The documents are all of one year, so there are no trends to show.")
-    if 0 < undated < total:
-        notes.append(f"No year for {undated:,} of the {total:,} documents; trends leave them out.")
-    return notes
+def _number(theme: int) -> int | None:
+    return None if theme == NO_THEME else theme + 1

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 import networkx as nx
 import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
 from keyphrase_hf.text.spelling import split
 
@@ -32,50 +34,73 @@ def strongest(weights: np.ndarray, most: int) -> np.ndarray:
     return weights * (keep | keep.T)
 
 
-def find_themes(weights: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """Each phrase's theme from 0, or NO_THEME. `sizes` are counts of documents."""
+def find_themes(weights: np.ndarray, counts: np.ndarray, holds: sparse.csc_array) -> np.ndarray:
+    """Each phrase's theme from 0, or NO_THEME. Shared documents tie each theme together.
+
+    `holds` is documents by phrases, and `counts` how many documents have each pair.
+    """
     themes = np.full(len(weights), NO_THEME)
     if not weights.any():
         return themes
-    graph = nx.from_numpy_array(strongest(weights, _NEAREST))
-    is_loose = nx.density(graph) < 0.5  # one close group would fall apart into single phrases
-    found = nx.community.louvain_communities(
-        graph, resolution=_RESOLUTION if is_loose else 0.9, seed=0
-    )
-    groups = sorted(sorted(group) for group in found if graph.degree(min(group)))
-
-    least = min(5, 2 + len(weights) // 60)
-    while groups:  # the smallest joins its closest, or has no theme if it has no link
+    groups = sorted(part for group in _communities(weights) for part in _tied(group, counts))
+    sizes, least = counts.diagonal(), min(5, 2 + len(weights) // 60)
+    while groups:
         groups.sort(key=lambda group: -sizes[group].sum())
-        too_small = [group for group in groups if len(group) < least]
-        if len(groups) <= MAX_THEMES and (not too_small or len(too_small) == len(groups)):
+        if (weakest := _weakest(groups, least, holds)) is None:
             break
-        groups.remove(smallest := (too_small or groups)[-1])
-        ties = [weights[np.ix_(smallest, group)].sum() / len(group) ** 0.5 for group in groups]
-        if max(ties) > 0:
-            groups[int(np.argmax(ties))] += smallest
+        groups.remove(weakest)  # it joins its closest, or has no theme if it shares no document
+        closeness, shared = weights[weakest].sum(axis=0), counts[weakest].sum(axis=0)
+        if tied := [group for group in groups if shared[group].any()]:
+            max(tied, key=lambda group: closeness[group].sum() / len(group) ** 0.5).extend(weakest)
     for theme, group in enumerate(groups):
         themes[group] = theme
     return themes
 
 
+def _communities(weights: np.ndarray) -> list[set[int]]:
+    graph = nx.from_numpy_array(strongest(weights, _NEAREST))
+    is_loose = nx.density(graph) < 0.5  # one close group would fall apart into single phrases
+    return nx.community.louvain_communities(
+        graph, resolution=_RESOLUTION if is_loose else 0.9, seed=0
+    )
+
+
+def _tied(group: set[int], counts: np.ndarray) -> list[list[int]]:
+    """The parts of a group, between which no document is shared."""
+    members = np.array(sorted(group))
+    number, parts = connected_components(counts[np.ix_(members, members)] > 0)
+    return [members[parts == part].tolist() for part in range(number)]
+
+
+def _weakest(groups: list[list[int]], least: int, holds: sparse.csc_array) -> list[int] | None:
+    """The last group that is too small, or one too many, or that leads in no document."""
+    enough = least if max(map(len, groups)) >= least else 2
+    if too_small := [group for group in groups if len(group) < enough]:
+        return too_small[-1]
+    if len(groups) > MAX_THEMES:
+        return groups[-1]
+    votes = np.stack([holds[:, group].sum(axis=1) for group in groups])
+    is_most = votes == np.maximum(votes.max(axis=0), 1)
+    idle = np.flatnonzero(~(is_most & (is_most.sum(axis=0) == 1)).any(axis=1))
+    return groups[idle[-1]] if len(idle) else None
+
+
 def by_lead(members: np.ndarray, weights: np.ndarray, sizes: np.ndarray) -> list[int]:
     """A theme's phrases, with the common and central first, and those past `sizes` last."""
     known = members[members < len(sizes)]
-    lead = sizes[known] * weights[np.ix_(known, known)].sum(axis=1)
+    lead = (sizes[known] * weights[np.ix_(known, known)].sum(axis=1)).round(9)
     return [*known[np.argsort(-lead, kind="stable")].tolist(), *members[len(known) :].tolist()]
 
 
-def theme_name(labels: Sequence[str]) -> str:
-    """The first few labels that do not repeat each other."""
-    chosen: list[str] = []
-    seen: list[set[str]] = []
-    for label in labels:
-        words = {word.lower().removesuffix("s")[:5] for word in split(label)}
-        if any(words <= other or other <= words for other in seen):
+def theme_name(labels: Sequence[str], counts: np.ndarray) -> str:
+    """The first few labels that share documents and do not repeat each other."""
+    words = [{word.lower().removesuffix("s")[:5] for word in split(label)} for label in labels]
+    chosen = [0]
+    for new in range(1, len(labels)):
+        repeats = any(words[new] <= words[old] or words[old] <= words[new] for old in chosen)
+        if repeats or not counts[new, chosen].any():
             continue
-        if len(chosen) > 1 and len(" · ".join([*chosen, label])) > _NAME_LENGTH:
+        if len(chosen) > 1 and len(" · ".join(labels[i] for i in [*chosen, new])) > _NAME_LENGTH:
             break
-        chosen.append(label)
-        seen.append(words)
-    return " · ".join(chosen[:_NAME_PHRASES])
+        chosen.append(new)
+    return " · ".join(labels[i] for i in chosen[:_NAME_PHRASES])

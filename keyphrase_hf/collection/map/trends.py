@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 
 import numpy as np
 
 _RECENT_SHARE = 1 / 3
+_LEAST_GAP = 20  # empty years between a stray year and the rest
 _LEAST_DOCUMENTS, _LEAST_RATIO, _LEAST_Z = 3, 1.5, 2.0
 
 
@@ -20,7 +22,10 @@ class Trend:
 class Timeline:
     def __init__(self, years: Sequence[int | None]) -> None:
         self._years = np.array([year or 0 for year in years], int)
+        self.stray_years = _stray_years(self._years[self._years > 0])
+        self._years[np.isin(self._years, self.stray_years)] = 0
         dated = self._years[self._years > 0]
+        self.span = (int(dated.min()), int(dated.max())) if len(dated) else None
         later = np.unique(dated)[1:].tolist()
         # The first of the recent years, which hold about a third of the documents.
         self.recent_from: int | None = min(
@@ -45,3 +50,14 @@ class Timeline:
         error = (share * (1 - share) * (1 / self._earlier + 1 / self._recent)) ** 0.5
         z = (recent - earlier) / error
         return Trend(mean_year, earlier, recent, z if z >= _LEAST_Z else 0)
+
+
+def _stray_years(years: np.ndarray) -> list[int]:
+    """Those yet to come, and the few that a gap wider than the bulk's span parts from it."""
+    kept = np.sort(years[years <= date.today().year + 1])
+    if len(kept) >= 5:
+        few = max(1, len(kept) // 20)
+        first, last = kept[few], kept[-1 - few]
+        runs = np.split(kept, np.flatnonzero(np.diff(kept) > max(_LEAST_GAP, last - first)) + 1)
+        kept = max(runs, key=len)
+    return np.setdiff1d(years, kept).tolist()

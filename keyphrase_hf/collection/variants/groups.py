@@ -1,12 +1,13 @@
 """The phrases of all documents, with their variants together."""
 
 import logging
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from .general import is_general
-from .keys import Variants
+from .keys import Variants, long_and_short
 from .thesaurus import Thesaurus
 
 _NEARLY_ALL, _ENOUGH_TO_TELL = 0.8, 20  # a share of the documents, and how many there must be
@@ -18,11 +19,15 @@ class VariantGroup:
     label: str = ""
     forms: Counter[str] = field(default_factory=Counter)  # how many documents have each
     documents: list[int] = field(default_factory=list)
+    place: int = sys.maxsize  # the earliest in any document's list
     is_general: bool = False  # any paper could have it, or nearly all of these do
+    aliases: tuple[str, ...] = ()  # from the texts and the thesaurus, though no document's phrase
 
     @property
     def variants(self) -> list[str]:
         """Commonest first; among equals, the long form, with its accents, in lower case."""
+        if len(self.forms) == 1:
+            return list(self.forms)
         return sorted(
             self.forms,
             key=lambda form: (
@@ -34,6 +39,12 @@ class VariantGroup:
             ),
         )
 
+    @property
+    def search_terms(self) -> list[str]:
+        """Every way to write it, with an acronym in brackets as a term of its own."""
+        forms = [*self.variants, *self.aliases]
+        return list(dict.fromkeys(term for form in forms for term in long_and_short(form)))
+
 
 def group_variants(
     texts: Sequence[str], lists: Sequence[Sequence[str]], rules: Mapping[str, str]
@@ -43,7 +54,7 @@ def group_variants(
     thesaurus = Thesaurus(rules, variants.meaning)
     groups: dict[str, VariantGroup] = defaultdict(VariantGroup)
     for document, phrases in enumerate(lists):
-        for phrase in dict.fromkeys(phrases):
+        for place, phrase in enumerate(dict.fromkeys(phrases)):
             key = variants.meaning(phrase, document)
             replacement = thesaurus.replacement(phrase, key)
             if replacement is not None:
@@ -52,6 +63,7 @@ def group_variants(
                 group = groups[key]
                 group.label = group.label or replacement or ""
                 group.forms[phrase] += 1
+                group.place = min(group.place, place)
                 if group.documents[-1:] != [document]:
                     group.documents.append(document)
     if thesaurus.unused:
@@ -60,11 +72,17 @@ def group_variants(
             *(len(thesaurus.unused), len(rules), next(iter(thesaurus.unused))),
         )
 
-    found = sorted(groups.items(), key=lambda item: (-len(item[1].documents), item[0]))
+    found = sorted(
+        groups.items(), key=lambda item: (-len(item[1].documents), item[1].place, item[0])
+    )
     with_phrases = sum(map(bool, lists))
     too_many = _NEARLY_ALL * with_phrases if with_phrases >= _ENOUGH_TO_TELL else len(lists) + 1
     taken = {group.label for group in groups.values()}
     for key, group in found:
+        defined = (form for pair in variants.definitions(key) for form in pair)
+        group.aliases = tuple(
+            form for form in (group.label, *defined) if form and not variants.is_small_word(form)
+        )
         if not group.label:  # the thesaurus has the last word on both
             forms = group.variants
             group.label = _free_label(forms, variants.long_form(key), taken)

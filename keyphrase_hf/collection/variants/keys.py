@@ -19,6 +19,7 @@ _PLURAL_ACRONYM = re.compile(r"\w{0,12}[A-Z]\w{0,12}[A-Z\d]s")
 _CASE_MATTERS = re.compile(r"[A-Z][a-z]")  # Mg is not MG
 _ACCENT_MATTERS = re.compile(r"(?=.{1,6}$)(.*ñ.*|.*é)")  # año, marché
 _BRACKETED = re.compile(r"(?P<before>[^()]+?) ?\((?P<inside>[^()]+)\)(?P<after>[^()]*)")
+_USUAL_FORM = 0.1  # of the commonest definition's count; a rarer one is an author's own, or a slip
 _USUAL_SHARE = 0.75  # of an acronym's definitions, for it to hold where there is none
 
 
@@ -46,7 +47,10 @@ class Variants:
         self._keys: dict[str, str] = {}
         self._words: dict[str, str] = {}
 
-        self._long_forms = {self.key(long): long for d in definitions for long in d.values()}
+        self._written: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
+        for defined in definitions:
+            for short, long in defined.items():
+                self._written[self.key(long)][short, long] += 1
         self._definitions = [
             {self.key(short): self.key(long) for short, long in defined.items()}
             for defined in definitions
@@ -63,7 +67,7 @@ class Variants:
     def key(self, phrase: str) -> str:
         """The key of its letters alone. It is empty if the phrase has no word."""
         if (key := self._keys.get(phrase)) is None:
-            key = self._keys[phrase] = self._new_key(split(_without_acronym(phrase)))
+            key = self._keys[phrase] = self._new_key(split(long_and_short(phrase)[0]))
         return key
 
     def meaning(self, phrase: str, document: int | None = None) -> str:
@@ -82,8 +86,19 @@ class Variants:
         return usual or key
 
     def long_form(self, key: str) -> str | None:
-        """As a text spells it out beside its acronym."""
-        return self._long_forms.get(key)
+        """As texts most often spell it out beside its acronym."""
+        return next((long for _, long in self.definitions(key)), None)
+
+    def definitions(self, key: str) -> list[tuple[str, str]]:
+        """Its usual acronyms in the texts, each with the long form beside it."""
+        if not (written := self._written.get(key)):
+            return []
+        most = max(written.values())
+        return [pair for pair, count in written.most_common() if count >= _USUAL_FORM * most]
+
+    def is_small_word(self, acronym: str) -> bool:
+        """Then a database, which ignores case, would find "AS" or "US" in every paper."""
+        return len(acronym) < 3 and self._capitals.has_two_senses(acronym)
 
     def _new_key(self, words: list[str]) -> str:
         if len(words) == 1:
@@ -133,15 +148,15 @@ def _join(words: list[str]) -> str:
     return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(words))
 
 
-def _without_acronym(phrase: str) -> str:
-    """From "intensive care unit (ICU)" or "ICU (intensive care unit)", the long form."""
+def long_and_short(phrase: str) -> list[str]:
+    """Both forms of "intensive care unit (ICU)" or "ICU (intensive care unit)"; else the phrase."""
     if "(" in phrase and (parts := _BRACKETED.fullmatch(phrase)):
         before, inside, after = parts.groups()
         if find_acronyms(f"{before} ({inside.upper()})") or find_acronyms(f"{before} ({inside})"):
-            return max(before, inside, key=len) + after
+            return [form + after for form in sorted([before, inside], key=len, reverse=True)]
         if find_acronyms(f"{inside} ({before})"):
-            return inside + after
-    return phrase
+            return [inside + after, before + after]
+    return [phrase]
 
 
 def _is_one_sense(a: str, b: str) -> bool:

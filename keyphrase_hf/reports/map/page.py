@@ -9,71 +9,92 @@ from string import Template
 from typing import IO, Any
 
 from keyphrase_hf.collection.map.field_map import FieldMap, Phrase
+from keyphrase_hf.collection.map.notes import counted, map_notes
 from keyphrase_hf.collection.map.trends import Trend
+from keyphrase_hf.collection.variants.groups import VariantGroup
 
-_SCRIPTS = ("elements", "network", "charts", "panel", "page")
+_STYLES = "page.css years/charts.css print.css"
+_SCRIPTS = """
+data.js elements.js
+network/labels.js network/viewport.js network/network.js network/gestures.js network/saving.js
+years/bars.js years/charts.js
+search/folding.js search/patterns.js search/search.js search/boolean.js search/next-search.js
+overview.js panel.js address.js page.js
+"""  # they share one scope, in this order
 
 
 def write_page(found: FieldMap, stream: IO[bytes]) -> None:
     shown = [p for p in found.phrases if p.mark or p.group.is_general]
+    undrawn = [p.group for p in found.phrases if not (p.mark or p.group.is_general)]
     drawn = sum(phrase.mark is not None for phrase in shown)
     data = {
         "papers": [[paper.title, paper.year, paper.doi] for paper in found.papers],
         "phrases": list(map(_phrase, shown)),
         "themes": [
             {
-                "number": theme.number,
+                "theme": theme.number,
                 "label": theme.name,
                 "phrases": [number for number in theme.phrases if number < drawn],
                 "papers": theme.documents,
+                "visitors": theme.visitors,
                 **_trend(theme.trend),
             }
             for theme in found.themes
         ],
+        "themeless": [number for number, theme in enumerate(found.main_themes) if not theme],
         "links": [link[:3] for link in found.links if link.is_strong],
-        "recentFrom": found.recent_from,
+        "recentFrom": found.timeline.recent_from,
+        "strayYears": found.timeline.stray_years,
         "merges": [
             [merge[name] for name in ("title", "file", "same", "kept_title", "kept_file")]
             for merge in found.merges
         ],
     }
-    script = '"use strict";\n' + "\n".join(_asset(f"{name}.js") for name in _SCRIPTS)
-    page = Template(_asset("page.html")).substitute(
-        style=_asset("page.css"),
+    script = f'"use strict";\n{_assets(_SCRIPTS)}'
+    page = Template(_assets("page.html")).substitute(
+        style=_assets(_STYLES),
         summary=escape(_summary(found, drawn)),
-        notes="".join(f"<li>{escape(note)}</li>" for note in found.notes),
-        data=json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", r"\u003c"),
+        notes="".join(f"<li>{escape(note)}</li>" for note in map_notes(found)),
+        data=_json(data),
+        rare=_json(list(map(_rare_phrase, [*undrawn, *found.rare]))),
         script=script,
         digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
     stream.write(page.encode("utf-8", "replace"))
 
 
-def _asset(name: str) -> str:
-    return (files(__package__) / "assets" / name).read_text(encoding="utf-8")
+def _assets(names: str) -> str:
+    folder = files(__package__) / "assets"
+    return "\n".join((folder / name).read_text(encoding="utf-8") for name in names.split())
+
+
+def _json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("<", r"\u003c")
 
 
 def _summary(found: FieldMap, drawn: int) -> str:
-    years = sorted({paper.year for paper in found.papers if paper.year})
     parts = [
-        _count(len(found.papers), "document"),
-        years and "–".join(map(str, dict.fromkeys([years[0], years[-1]]))),
-        found.merges and f"{_count(len(found.merges), 'duplicate')} merged",
-        f"{_count(drawn, 'phrase')} in {found.min_documents:,} or more documents",
-        _count(len(found.themes), "theme"),
+        counted(len(found.papers), "document"),
+        "–".join(map(str, dict.fromkeys(found.timeline.span or ()))),
+        found.merges and f"{counted(len(found.merges), 'duplicate')} merged",
+        counted(drawn, "phrase")
+        + f" in {found.min_documents:,} or more documents" * (found.min_documents > 1),
+        counted(len(found.themes), "theme"),
     ]
     return " · ".join(str(part) for part in parts if part)
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+def _rare_phrase(group: VariantGroup) -> tuple[Any, ...]:
+    """As short as can be, for there are several to each paper."""
+    label, documents, terms = group.label, group.documents, group.search_terms
+    return (label, documents) if terms == [label] else (label, documents, terms)
 
 
 def _phrase(phrase: Phrase) -> dict[str, Any]:
     group, mark = phrase.group, phrase.mark
     return {
         "label": group.label,
-        "variants": group.variants,
+        "terms": group.search_terms,
         "papers": group.documents,
         "theme": phrase.theme,
         "mark": mark and [mark.x, mark.y, mark.radius, mark.font, mark.lines, mark.has_room],

@@ -1,6 +1,5 @@
 """A map as tables, for spreadsheets and for Python."""
 
-from collections import Counter
 from typing import IO, Any, NamedTuple
 
 from keyphrase_hf.collection.duplicates import MERGE_COLUMNS
@@ -58,11 +57,10 @@ def _phrases(found: FieldMap) -> MapTable:
 
 def _themes(found: FieldMap) -> MapTable:
     header = ["theme", "name", "documents", "main_theme_of", "phrases", "leading_phrases"]
-    main = Counter(found.main_themes)
     rows = [
         [
-            *(theme.number, theme.name, len(theme.documents), main[theme.number]),
-            len(theme.phrases),
+            *(theme.number, theme.name, len(theme.documents) + len(theme.visitors)),
+            *(len(theme.documents), len(theme.phrases)),
             [found.phrases[number].group.label for number in theme.phrases[:_LEADING]],
             *(theme.trend.mean_year, theme.trend.rise > 0),
         ]

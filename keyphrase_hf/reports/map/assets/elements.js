@@ -1,15 +1,4 @@
-// The page's data, and the small elements that its parts share. Text only ever becomes text nodes.
-
-const byId = (id) => document.getElementById(id);
-const data = JSON.parse(byId("data").textContent);
-const papers = data.papers.map(([title, year, doi]) => ({ title, year, doi }));
-const { phrases, themes } = data;
-const drawn = phrases.filter((phrase) => phrase.mark);
-phrases.forEach((phrase, index) => (phrase.index = index));
-for (const theme of themes) {
-  theme.theme = theme.number;
-  theme.phrases = theme.phrases.map((index) => phrases[index]);
-}
+// The small elements that the page's parts share. Text only ever becomes text nodes.
 
 // Two palettes made for colour-blind readers: Okabe and Ito's for circles, Paul Tol's for squares.
 const CIRCLES = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"];
@@ -33,7 +22,7 @@ function set(element, attributes) {
 }
 
 function fill(element, attributes, children) {
-  element.append(...children.flat().filter(Boolean));
+  element.replaceChildren(...children.flat(Infinity).filter(Boolean));
   return set(element, attributes);
 }
 
@@ -43,8 +32,11 @@ const svg = (tag, attributes, ...children) =>
 
 const number = (value) => value.toLocaleString("en");
 const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
+const percent = (share) => share.toLocaleString("en", { style: "percent", maximumSignificantDigits: 2 });
+const growth = ({ rise: [, earlier, recent] }) => `${percent(earlier)} → ${percent(recent)}`;
+const size = (item) => number(item.papers.length);
+const remark = (...children) => html("p", { class: "note" }, ...children);
 const note = (...children) => html("span", { class: "note" }, ...children);
-const nameOf = (item) => (item.number ? `${item.number}. ${item.label}` : item.label);
 
 function swatch(theme) {
   const shape = svg("path", { d: outline(theme, 6), fill: colourOf(theme) });
@@ -63,9 +55,10 @@ function paged(items, show, className, step) {
   const more = html("button", { class: "more", click: () => grow().focus() });
   function grow() {
     const start = list.children.length;
-    const added = items.slice(start, start + (start ? 4 * step : step));
+    const added = items.slice(start, start + (start ? 100 : step));
     list.append(...added.map((item) => html("li", { tabindex: -1 }, show(item))));
-    more.textContent = `Show more (${number(items.length - list.children.length)} left)`;
+    more.replaceChildren(html("span", { class: "screen" }, "Show more: "),
+      `${number(list.children.length)} of ${number(items.length)} shown`);
     more.hidden = list.children.length === items.length;
     return list.children[start];
   }
@@ -73,6 +66,36 @@ function paged(items, show, className, step) {
   return html("div", {}, list, more);
 }
 
-function chips(items, size = (item) => item.papers.length, step = 12) {
-  return paged(items, (item) => choice(item, {}, " ", note(number(size(item)))), "chips", step);
+function chips(items, detail = size, step = 12) {
+  return paged(items, (item) => choice(item, {}, " ", note(detail(item))), "chips", step);
+}
+
+const phone = matchMedia("(max-width: 52rem), (max-height: 30rem)"); // as in page.css
+
+function paperList(indices) {
+  return paged(indices, (index) => {
+    const { title, year, doi } = papers[index];
+    const href = doi && `https://doi.org/${doi.split("/").map(encodeURIComponent).join("/")}`;
+    const link = doi && html("a", { href, target: "_blank", rel: "noopener noreferrer" }, doi);
+    return [html("bdi", {}, title || "(no title)"), note(year && `${year}`, year && doi && " · ", link)];
+  }, "papers", phone.matches ? 5 : 25);
+}
+
+const heading = (...children) => html("h2", { tabindex: -1 }, ...children);
+
+/** Nothing if there are no items. */
+function section(title, items, show, attributes = {}) {
+  return items.length && html("section", attributes, html("h3", {}, title), show(items));
+}
+
+const folded = (title, ...children) => html("details", {}, html("summary", {}, title), ...children);
+
+const tick = (label, checked, attributes) =>
+  html("label", {}, Object.assign(html("input", attributes), { checked }), html("bdi", {}, label));
+
+/** Radio buttons. `state[name]` holds the value of the checked one. */
+function options(legend, state, name, labels, changed) {
+  return html("div", { class: "options", role: "radiogroup", "aria-label": legend },
+    Object.entries(labels).map(([value, label]) =>
+      tick(label, state[name] === value, { type: "radio", name, value, change: () => ((state[name] = value), changed()) })));
 }
