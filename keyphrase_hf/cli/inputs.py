@@ -1,10 +1,11 @@
 """The flags that say how to read input files, shared by every command."""
 
 import argparse
+import sys
 from collections.abc import Iterator
 
 from keyphrase_hf.documents.columns import Columns
-from keyphrase_hf.documents.paths import Paths, expand
+from keyphrase_hf.documents.paths import STDIN, Paths, expand
 from keyphrase_hf.documents.reading import RecordReader
 from keyphrase_hf.documents.record import Record
 from keyphrase_hf.schema.document import Document
@@ -14,9 +15,9 @@ def add_input_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group(
         "reading files",
         "Tables (CSV, TSV, Excel, Parquet, JSON Lines, JSON), exports (RIS, BibTeX, EndNote, "
-        "RefWorks, Web of Science, PubMed XML, MEDLINE and others), manuscripts (PDF, docx, HTML, "
-        "JATS, LaTeX, Markdown) and plain text are recognised, gzipped or not, and so are the "
-        "usual column names.",
+        "Web of Science, PubMed, ProQuest, MARCXML, MODS and others), manuscripts (PDF, docx, "
+        "HTML, JATS, LaTeX, Markdown), subtitles and plain text are recognised, gzipped or not, "
+        "and so are the usual column names.",
     )
     for part in ("id", "title", "abstract", "keyphrases"):
         group.add_argument(f"--{part}-column", metavar="NAME", help=f"the column with the {part}")
@@ -35,7 +36,14 @@ def records_from(
     )
     reader, files = RecordReader(columns, args.encoding, args.skip_bad, labelled), expand(paths)
     reader.check(files)
-    return reader.read(files)
+    return _flushing(reader.read(files)) if STDIN in files else reader.read(files)
+
+
+def _flushing(records: Iterator[Record]) -> Iterator[Record]:
+    """What was printed for a record goes out before the wait for the next."""
+    for record in records:
+        yield record
+        sys.stdout.flush()
 
 
 def documents_from(

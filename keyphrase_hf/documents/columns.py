@@ -1,32 +1,52 @@
 """Finds the columns that hold a document's id, title, abstract and keyphrases."""
 
+import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
-from keyphrase_hf.schema.sources import TEXT_COLUMNS, fold
+from keyphrase_hf.schema import sources
+from keyphrase_hf.schema.sources import TEXT_COLUMNS
 
 # Folded, and the most trusted first. Index terms (Index Keywords, IEEE Terms, Keywords Plus, MeSH,
 # Zotero's Automatic Tags) are left out on purpose.
 _USUAL = {
     "id": "id docid documentid paperid pmid doi di do eid",
-    **TEXT_COLUMNS,
+    "title": f"{TEXT_COLUMNS['title']} dctermstitle 題名 論文名 論文名稱 タイトル 論文タイトル "
+    "標題 제목 논문명 논문제목 العنوان عنوان başlık tytuł název judul назва",
+    "abstract": TEXT_COLUMNS["abstract"].replace(" text ", " dctermsabstract text ")
+    + " dctermsdescription 抄録 要旨 概要 초록 국문초록 요약 الملخص المستخلص چکیده özet "
+    "streszczenie abstrakt abstrak анотація",
     "keyphrases": "keyphrases authorkeywords authorskeywords authkeywords keywords keyword "
-    "keyphrase manualtags identifierkeywords de kw k1 ot palabrasclave palavraschave motsclés "
-    "schlagwörter parolechiave ключевыеслова keyword关键词 关键词",
+    "keyphrase manualtags identifierkeywords identifierkeyword de kw k1 ot palabrasclave "
+    "palavraschave motsclés schlagwörter parolechiave ключевыеслова keyword关键词 关键词 關鍵詞 "
+    "關鍵字 キーワード 주제어 키워드 저자키워드 الكلماتالمفتاحية کلیدواژهها anahtarkelimeler "
+    "słowakluczowe klíčováslova katakunci ключовіслова dcsubjectkeywords dcsubjectkeyword "
+    "dcsubject dctermssubject dcsubjectother",
     "year": "year publicationyear pubyear publishedyear yearpublished yearofpublication "
-    "publicationdateyear py yr y1 issued dcdateissued published publicationdate pubdate "
-    "datepublished dateofpublication prismcoverdate coverdate date dp ea earlyaccessdate da "
-    "año ano année jahr anno год year年 年",
+    "publicationdateyear py yr y1 issued dcdateissued dctermsissued published publicationdate "
+    "pubdate datepublished dateofpublication prismcoverdate coverdate date dp ea earlyaccessdate "
+    "da dcdate dcdatecreated año ano année jahr anno год year年 年 出版年 発行年 발행연도 "
+    "발행년도 발행년 sourceyear",
     "doi": "doi di do itemdoi articledoi prismdoi dcidentifierdoi digitalobjectidentifier "
-    "doi链接 doilink lid aid m3 l2 l3 url ur link extra note",
+    "doi链接 doilink lid aid m3 l2 l3 url ur link extra note dcidentifier dcidentifieruri "
+    "dcidentifierother",
 }
 _SEVERAL = {"id", "year", "doi"}
 _IN_TWO_PARTS = ("extractivekeyphrases", "abstractivekeyphrases")  # the midas data sets
+# Where a part has a column for each language: DSpace's "dc.title[en_US]", and a heading with an
+# English gloss, such as "국문 초록 (Abstract)".
+_VERSION = re.compile(
+    r"(\w+\.[\w.]+)\[([\w*-]*)\]|[^\x00-\u036f][^()]*+\((?:[A-Za-z]+ )?([A-Za-z]{5,})\)"
+)
 
 
 class Layout(NamedTuple):
-    """The columns of each part. The first filled id, year or DOI counts; keyphrases add up."""
+    """The columns of each part. The first filled id, year or DOI counts; keyphrases add up.
+
+    Several titles or abstracts are versions in several languages.
+    """
 
     id: list[str]
     title: list[str]
@@ -57,18 +77,32 @@ class Columns:
     def find(self, names: Collection[str]) -> Layout:
         given = {part: _named(name, names) for part, name in vars(self).items() if name is not None}
         taken = {name for found in given.values() for name in found}
-        free = {fold(name): name for name in reversed(list(names)) if name not in taken}
+        free: dict[str, list[str]] = {}
+        for name in (name for name in names if name not in taken):
+            found = free.setdefault(fold(name), [])
+            if _VERSION.fullmatch(name) or all(map(_VERSION.fullmatch, found)):
+                found.append(name)
         if len(free.keys() & {"pt", "ti", "de", "ut"}) > 1:
             free.pop("id", None)  # Web of Science's tag for Keywords Plus
             free.pop("da", None)  # and for the day of the export
-        usual = {
-            part: [free[name] for name in known.split() if name in free][
-                : None if part in _SEVERAL else 1
-            ]
-            for part, known in _USUAL.items()
-        }
-        usual["keyphrases"] = usual["keyphrases"] or [free[n] for n in _IN_TWO_PARTS if n in free]
+        usual = {}
+        for part, known in _USUAL.items():
+            matches = [free[name] for name in known.split() if name in free]
+            usual[part] = list(chain.from_iterable(matches[: None if part in _SEVERAL else 1]))
+        if not usual["keyphrases"]:
+            usual["keyphrases"] = [name for half in _IN_TWO_PARTS for name in free.get(half, [])]
         return Layout(**usual | given)
+
+
+def fold(name: str) -> str:
+    """A column's name as it is matched, whatever its case, punctuation and language."""
+    version = _VERSION.fullmatch(name)
+    return sources.fold(version[1] or version[3] if version else name)
+
+
+def language_tag(name: str) -> str:
+    version = _VERSION.fullmatch(name)
+    return (version and version[2]) or ""
 
 
 def _named(wanted: str, names: Collection[str]) -> list[str]:

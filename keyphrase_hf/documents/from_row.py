@@ -8,12 +8,12 @@ from typing import Any
 from keyphrase_hf.schema.document import Document
 
 from .cleaning import clean_text
-from .columns import Layout, fold, no_column
+from .columns import Layout, fold, language_tag, no_column
 from .identifiers import find_doi, find_year
 from .keywords import split_keyphrases, tidy_keyphrases
 from .limits import MAX_DOCUMENT
 from .notices import clean_abstract
-from .translations import own_version
+from .translations import Tagged, in_language_of, own_version, pair_tagged
 
 _MISSING = {"NA", "N/A", "NaN", "nan", "NULL", "#N/A"}  # as R, pandas, SQL and Excel write it
 _DOI_LINK = re.compile(r"^https?://(?:dx\.)?doi\.org/")
@@ -24,18 +24,35 @@ def to_document(
 ) -> Document:
     if not layout.has_text:
         raise ValueError(no_column("title or abstract", row))
-    title = _text(row[layout.title[0]], "title") if layout.title else ""
-    abstract = _text(row[layout.abstract[0]], "abstract") if layout.abstract else ""
+    titles, abstracts = (
+        _versions(row, layout.title, "title"),
+        _versions(row, layout.abstract, "abstract"),
+    )
+    if len(titles) > 1 or len(abstracts) > 1:
+        title, abstract, _ = pair_tagged(titles, abstracts)
+    else:
+        title, abstract = titles[0][1] if titles else "", abstracts[0][1] if abstracts else ""
+    labels = [(language_tag(name), row[name]) for name in layout.keyphrases if row[name] != ""]
+    cells = in_language_of(abstract or title, abstracts or titles, labels)
     if (size := len(title) + len(abstract)) > MAX_DOCUMENT:
         raise ValueError(f"the document has {size:,} characters; the limit is {MAX_DOCUMENT:,}")
     return Document(
         id=_own_id(row, layout) or str(position),
         title=clean_text(title),
         abstract=abstract if verbatim else clean_abstract(own_version(title, abstract), title),
-        keyphrases=[p for name in layout.keyphrases for p in _keyphrases(row[name], commas)],
+        keyphrases=[phrase for cell in cells for phrase in _keyphrases(cell, commas)],
         year=next(filter(None, (find_year(row[name]) for name in layout.year)), None),
         doi=_doi(row, layout),
     )
+
+
+def _versions(row: Mapping[str, Any], names: list[str], what: str) -> list[Tagged]:
+    versions = []
+    for name in names:
+        text = _text(row[name], what)
+        values = text.split("||") if name.startswith(("dc.", "dcterms.")) else [text]  # DSpace's
+        versions += [(language_tag(name), value) for value in values if value]
+    return versions
 
 
 def _doi(row: Mapping[str, Any], layout: Layout) -> str | None:

@@ -7,6 +7,7 @@ MAX_GZIP_RATIO = 500  # once past 5 MB; real exports shrink 3 to 20 times
 MAX_JSON = 200_000_000  # characters of a JSON file that is not JSON Lines
 MAX_JSON_CONTAINERS = 15_000_000  # lists and objects in such a file
 MAX_BIBTEX_STRINGS = 100_000  # characters that @string abbreviations give one entry
+MAX_SUBTITLES = 10_000_000  # characters; rolling captions have ten for each that is said
 MAX_WORKBOOK = 2_000_000_000  # bytes of an unpacked xlsx file
 MAX_SHEET_ROWS = 1_048_576  # Excel's own
 MAX_CELLS = 100_000_000  # in a workbook, empty ones included

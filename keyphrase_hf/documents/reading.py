@@ -1,5 +1,6 @@
 """Users' files as documents."""
 
+import json
 import logging
 import sys
 import zlib
@@ -20,14 +21,15 @@ from .formats import plain_text
 from .formats.detection import detect
 from .formats.placed_rows import PlacedRows, RowWithOriginal
 from .from_row import to_document
-from .keywords import commas_separate
+from .keywords import comma_vote
 from .limits import MAX_RECORD
 from .paths import STDIN, Paths, expand
 from .record import Record
-from .streams import InputFile
+from .streams import UNDECODED, DamagedText, InputFile
 
 _SAMPLE = 500  # records that are looked at for a file's columns and keyphrase separator
 _SKIPS_SHOWN = 10
+_SKIP_ADVICE = "To go on without such records, use --skip-bad."
 _LONG_CELL = 80  # characters
 logger = logging.getLogger(__name__)
 
@@ -105,7 +107,7 @@ class RecordReader:
         stream = sys.stdin.buffer if path == STDIN else stream
         with nullcontext(stream) if stream else Path(path).open("rb") as raw:
             try:
-                yield InputFile(name, raw, self.encoding)
+                yield InputFile(name, raw, self.encoding, self.skip_bad)
             except GeneratorExit:  # first, since at exit the names below may be gone
                 raise
             except ReadError:
@@ -116,18 +118,24 @@ class RecordReader:
                 raise ReadError(f"{name}: {error}.") from error
 
     def records(self, file: InputFile) -> Iterator[Record]:
+        try:
+            yield from self._records(file)
+        except DamagedText as error:
+            raise ReadError(f"{file.name}: {error}. {_SKIP_ADVICE}") from None
+
+    def _records(self, file: InputFile) -> Iterator[Record]:
         read_rows = detect(file, self.columns)
         plain = read_rows is plain_text.read
         rows = read_rows(file, self.columns)
-        sample = list(_first(rows))
+        sample = list(_first(rows, file))
         layout_of = lru_cache(maxsize=1024)(self.columns.find)
         good = [row for _, row in sample if isinstance(row, dict)]
         names = tuple(dict.fromkeys(chain.from_iterable(good)))
         if good:
             self._check_columns(file, names)
         cells = list(_keyphrase_cells(good, layout_of))
-        commas = commas_separate(cells)
-        semicolons = not commas and any(";" in cell for cell in cells if isinstance(cell, str))
+        votes = sum(map(comma_vote, cells))
+        semicolons = votes <= 0 and any(";" in cell for cell in cells if isinstance(cell, str))
 
         count = blank = 0
         has_labels = has_abstracts = False
@@ -136,8 +144,12 @@ class RecordReader:
             try:
                 if isinstance(row, ValueError):
                     raise row
+                if file.damaged and UNDECODED in json.dumps(row, ensure_ascii=False, default=str):
+                    raise ValueError(f"it has a character that is not {file.encoding.upper()}")
                 layout = layout_of(tuple(row))
-                document = to_document(row, layout, self.position, commas=commas, verbatim=plain)
+                if file.is_live and len(sample) <= count < _SAMPLE:
+                    votes += sum(comma_vote(row[name]) for name in layout.keyphrases)
+                document = to_document(row, layout, self.position, commas=votes > 0, verbatim=plain)
             except ValueError as error:
                 self._refuse(f"{file.name}{place and ', '}{place}: {error}.")
                 continue
@@ -161,32 +173,38 @@ class RecordReader:
         if blank:
             logger.warning("%s: %d record(s) have neither title nor abstract.", file.name, blank)
         if not sample and not file.deleted_ids:
-            logger.warning("%s: holds no records.", file.name)
+            logger.warning(
+                "%s: holds no records. If it is a search's reply, there were no hits, or no more.",
+                file.name,
+            )
 
     def _check_columns(self, file: InputFile, names: tuple[str, ...]) -> None:
         layout = self.columns.find(names)
         for part, name in vars(self.columns).items():
-            if name is not None and not getattr(layout, part):
+            may_come = file.is_live and part == "keyphrases"
+            if name is not None and not getattr(layout, part) and not may_come:
                 if part != "keyphrases" or self.labelled:
                     raise ValueError(no_column(repr(name), names))
                 logger.warning("%s: %s.", file.name, no_column(repr(name), names))
         if not layout.has_text:
             raise ValueError(f"{no_column('title or abstract', names)}; {_remedy('abstract')}")
-        if not layout.abstract:
+        if not layout.abstract and not file.is_live:
             logger.warning("%s: %s; only titles are read.", file.name, no_column("abstract", names))
 
     def _refuse(self, message: str) -> None:
         if not self.skip_bad:
-            raise ReadError(f"{message} To go on without such records, use --skip-bad.") from None
+            raise ReadError(f"{message} {_SKIP_ADVICE}") from None
         self.skipped += 1
         if self.skipped <= _SKIPS_SHOWN:
             logger.warning("Skipped %s", message)
 
 
-def _first(rows: PlacedRows) -> PlacedRows:
-    """A sample, cut short where records are huge."""
-    size = 0
-    for place, row in islice(rows, _SAMPLE):
+def _first(rows: PlacedRows, file: InputFile) -> PlacedRows:
+    """A sample, cut short where records are huge or have not come yet."""
+    size, wanted = 0, _SAMPLE
+    if file.is_live:
+        wanted = min(wanted, sum(bool(line.strip()) for line in file.head.split(b"\n")[:-1]))
+    for place, row in islice(rows, wanted):
         yield place, row
         if isinstance(row, dict):
             size += sum(len(cell) for cell in row.values() if isinstance(cell, str))

@@ -2,12 +2,27 @@
 
 import re
 from collections.abc import Sequence
+from typing import TypeVar
 
 from keyphrase_hf.checkpoints.languages import language_of
+
+T = TypeVar("T")
+Tagged = tuple[str, str]  # a language as the record names it, or "", and a text
 
 _HEADING = re.compile(
     r"\. (?:ABSTRACT|Abstract|RESUM(?:O|EN)|Resum(?:o|en)|RÉSUMÉ|Résumé)[:.]? (?=[A-ZÀ-Ý])"
 )
+_TWO_LETTERS = {
+    "spa": "es",
+    "por": "pt",
+    "ger": "de",
+    "dut": "nl",
+    "pol": "pl",
+    "est": "et",
+    "slv": "sl",
+    "slk": "sk",
+    "slo": "sk",
+}
 _LONGEST_ABSTRACTS = 12_000  # characters
 _SAMPLE = 3000  # characters
 _ALIKE, _CLEARLY_BETTER = 0.5, 0.2  # as `_likeness` measures it
@@ -28,6 +43,39 @@ def pair(titles: Sequence[str], abstracts: Sequence[str]) -> tuple[str, str, lis
         if scores[title, abstract] < min(_ALIKE, scores[best] - _CLEARLY_BETTER):
             title, abstract = best
     return title, abstract, [text for text in titles + versions if text not in (title, abstract)]
+
+
+def pair_tagged(
+    titles: Sequence[Tagged], abstracts: Sequence[Tagged]
+) -> tuple[str, str, list[str]]:
+    """As `pair`, but where the record's own tags tell its abstracts apart, they decide."""
+    by_tag: dict[str, list[str]] = {}
+    for tag, text in dict.fromkeys(abstracts):
+        by_tag.setdefault(_code(tag), []).append(text)
+    if len(by_tag.keys() - {""}) > 1:
+        for tag, title in titles:
+            if own := by_tag.get(_code(tag)):
+                _, abstract, _ = pair([title], own)
+                rest = (text for _, text in (*titles, *abstracts) if text != title)
+                return title, abstract, [text for text in rest if text not in abstract]
+    return pair([text for _, text in titles], [text for _, text in abstracts])
+
+
+def in_language_of(
+    text: str, versions: Sequence[Tagged], keywords: Sequence[tuple[str, T]]
+) -> list[T]:
+    """The keywords whose tag is none or that of `text`, one of `versions`; failing those, all."""
+    if len(tags := {_code(tag) for tag, _ in keywords} - {""}) < 2:
+        return [keyword for _, keyword in keywords]
+    own = next((_code(tag) for tag, version in versions if version[:200] in text), "")
+    own = own or language_of(text) or ""
+    return [k for tag, k in keywords if own not in tags or _code(tag) in {own, ""}]
+
+
+def _code(tag: str) -> str:
+    """`en` for en_US and eng."""
+    code = tag.lower().replace("_", "-").partition("-")[0].strip("*")
+    return _TWO_LETTERS.get(code, code[:2])
 
 
 def own_version(title: str, abstract: str) -> str:

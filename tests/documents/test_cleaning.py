@@ -133,3 +133,17 @@ def test_the_file_decides_whether_commas_separate():
 )
 def test_headings_and_notices_go_but_sentences_stay(raw, text):
     assert clean_abstract(raw) == (text or raw)
+
+
+@pytest.mark.parametrize("mark", [*"、，､،፣؛；｜\u3000", "، ", " || "])
+def test_keyword_separators_of_other_scripts(read, mark):
+    [document] = read(f"title,keywords\nA,屋根{mark}苔（蘚，苔）。\n", "a.csv")
+    assert document["keyphrases"] == ["屋根", "苔（蘚，苔）"]
+
+
+def test_other_commas_in_a_file_that_uses_semicolons(read):
+    found = read(
+        "title,keywords\nA,三、四线城市；房价;人口\nB,a; b\nC,c; d\nD,屋根、苔、雨\n", "a.csv"
+    )
+    assert found[0]["keyphrases"] == ["三、四线城市", "房价", "人口"]
+    assert found[3]["keyphrases"] == ["屋根", "苔", "雨"]

@@ -11,14 +11,14 @@ import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sample_files import EXPORTS, MANUSCRIPTS, docx, pdf
+from sample_files import EXPORTS, MANUSCRIPTS, SUBTITLES, docx, pdf
 
 from keyphrase_hf.documents.formats.json import records as json_records
 from keyphrase_hf.documents.manuscripts import pdf as pdf_reader
 
 SAMPLES = {
     name: content if isinstance(content, bytes) else content.encode()
-    for name, content in (EXPORTS | MANUSCRIPTS).items()
+    for name, content in (EXPORTS | MANUSCRIPTS | SUBTITLES).items()
 }
 
 
@@ -51,6 +51,8 @@ BOMBS = {
         "line 11: @string abbreviations expand past the limit of 100,000",
     ),
     "spaces.json.gz": (lambda: gzip.compress(b" " * 10**6) * 5000, "over 500 times its size"),
+    "long.srt": (lambda: SUBTITLES["talk.srt"] + " " * 10**7, "limit of 10,000,000"),
+    "long.txt": (lambda: EXPORTS["proquest.txt"] + f"{'x' * 999}\n" * 21_000, "of 20,000,000"),
     "deep.jsonl": (lambda: '{"title": "A", "x": ' + "[" * 600 + "]" * 600 + "}", "100 levels"),
     "deep.json": (lambda: '[{"title": "A", "x": ' + "[" * 600 + "]" * 600 + "}]", "100 levels"),
     "index.json": (

@@ -141,36 +141,6 @@ def test_a_bad_file_is_named_with_the_cause(read, name):
         read(content, name)
 
 
-@pytest.mark.parametrize(
-    ("encoding", "text"),
-    [
-        ("cp850", "Réseaux bayésiens à Zürich"),
-        ("cp1251", "Тепловые насосы экономят энергию в больших городах зимой"),
-        ("cp932", "ヒートポンプは冬の都市でエネルギーを節約することができます"),
-        ("cp949", "히트 펌프는 겨울에 도시에서 에너지를 절약할 수 있습니다"),
-        ("gb18030", "图神经网络是一种用于处理图结构数据的深度学习方法，在很多领域有应用"),
-    ],
-)
-def test_legacy_encodings_are_guessed_aloud(read, encoding, text, caplog):
-    assert read(f"title,year\n{text},1\nTides,2\n".encode(encoding))[0]["title"] == text
-    assert f"read as {encoding}" in caplog.text
-
-
-def test_a_named_encoding_is_obeyed(read):
-    content = "title,year\nŁódź,1\n".encode("cp1250")
-    assert read(content, encoding="cp1250")[0]["title"] == "Łódź"
-    with pytest.raises(ValueError, match="is not utf-8"):
-        read(content, encoding="utf-8")
-    with pytest.raises(ValueError, match="Unknown encoding"):
-        read(content, encoding="utf-9")
-
-
-def test_legacy_bytes_late_in_a_file(read, caplog):
-    content = f"title,abstract\nZürich,{'x' * 300_000}\n".encode() + "Café,y\n".encode("cp1252")
-    assert [d["title"] for d in read(content, "a.csv")] == ["Zürich", "Café"]
-    assert "first after 'Caf'" in caplog.text
-
-
 @pytest.mark.parametrize("suffix", ["jsonl", "csv", "ris", "bib", "xml"])
 def test_memory_is_flat(tmp_path, article, suffix, monkeypatch):
     monkeypatch.setattr("keyphrase_hf.documents.reading._SAMPLE", 10)

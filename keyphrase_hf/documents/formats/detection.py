@@ -6,11 +6,11 @@ from keyphrase_hf.documents import manuscripts
 from keyphrase_hf.documents.columns import Columns
 from keyphrase_hf.documents.streams import HEAD, InputFile
 
-from . import bibtex, plain_text
+from . import bibtex, plain_text, subtitles
 from .json import records as json
 from .placed_rows import PlacedRows, ReadRows
 from .tables import delimited, parquet, workbooks
-from .tagged import dialects
+from .tagged import dialects, proquest
 from .xml import records as xml
 
 SUFFIXES: dict[str, ReadRows] = {
@@ -24,8 +24,9 @@ SUFFIXES: dict[str, ReadRows] = {
     ".ris": dialects.RIS.read,
     ".enw": dialects.ENDNOTE.read,
     ".ciw": dialects.WEB_OF_SCIENCE.read,
+    **dict.fromkeys([".srt", ".vtt"], subtitles.read),
     ".nbib": dialects.MEDLINE.read,
-    **dict.fromkeys([".xml", ".nxml", ".atom"], xml.read),
+    **dict.fromkeys([".xml", ".nxml", ".atom", ".marcxml", ".mods"], xml.read),
     ".pdf": manuscripts.read_pdf,
     ".docx": manuscripts.read_word,
     **dict.fromkeys([".html", ".htm", ".xhtml"], manuscripts.read_html),
@@ -42,6 +43,13 @@ _EXPORTS: list[tuple[str, ReadRows]] = [
     (r"PMID- *\d", dialects.MEDLINE.read),
     (r"OWN - ERIC", dialects.ERIC.read),
     (r"FN .*\nVR |PT [A-Z] *\n[A-Z]\w ", dialects.WEB_OF_SCIENCE.read),
+    (r"\{Reference Type\} ?[:：]", dialects.NOTEEXPRESS.read),
+    (r"(?:SrcDatabase-来源库|Title-题名)[:：]", dialects.CNKI.read),
+    (
+        r"(?:Record: \d+\s++)?(?:[A-Z][A-Z0-9]- .*\s++){0,9}TI- (?:.*\s++){1,9}?[A-Z][A-Z0-9]- ",
+        dialects.EBSCO.read,
+    ),
+    (r"Record: \d+\s++Title:", dialects.EBSCO_LABELLED.read),
     (r"TY {1,2}- ", dialects.RIS.read),
     (r"Record #\d+ of \d+\s++[A-Z]{2}: ", dialects.COCHRANE.read),
     (r"(?i:RefWorks Export Tag)", dialects.REFWORKS.read),  # a legend of the tags comes first
@@ -52,15 +60,24 @@ _EXPORTS: list[tuple[str, ReadRows]] = [
 _SIGNATURES: list[tuple[str, ReadRows]] = [
     (r'\{\s*+"|\[\s*+(?:\{|"[^\n]*?"\s*+[,\]]|\]\s*+$)', json.read),
     (_WEB_PAGE, manuscripts.read_html),
-    (r"<(?:\?xml|!DOCTYPE|Pubmed|Medline|BookDocument|xml>|pmc-|feed\b|OAI-PMH)", xml.read),
+    (rf"<(?:\?xml|!DOCTYPE|(?:\w+:)?(?!article\b)(?:{'|'.join(xml.ROOTS)})[\s>])", xml.read),
     (r"(?s:<article\b(?=.*<front\b))", xml.read),
     (
         r"(?:%.*\n\s*+)*+\\(?:documentclass|documentstyle|RequirePackage|pdfoutput)\b",
         manuscripts.read_latex,
     ),
+    (rf"WEBVTT\b|(?:\d+\s++)?{subtitles.TIMING.pattern}", subtitles.read),
+    (
+        proquest.SIGNATURE,
+        proquest.read,
+    ),
     *_EXPORTS,
 ]
-_OVID = re.compile(r"^<1>\s*+[A-Z]{2}  - ", re.MULTILINE)  # after the search's history
+# A record's number, after the search's history, and then its first tag or label.
+_OVID = re.compile(
+    rf"^{dialects.OVID_NUMBER}\s++(?:([A-Z]{{2}}  [-–] )|[A-Z][\w ]{{1,40}}+\n++[ \t]+\S)",
+    re.MULTILINE,
+)
 
 
 def detect(file: InputFile, columns: Columns) -> ReadRows:
@@ -86,7 +103,7 @@ def detect(file: InputFile, columns: Columns) -> ReadRows:
         raise ValueError("the format is not recognised: this is not text, PDF, Office or Parquet")
     start = file.head_text.lstrip().replace("\xa0", " ")
     if not start:  # empty, unless the head is only the start of the white space
-        return (by_suffix or plain_text.read) if len(file.head) == HEAD else _empty
+        return (by_suffix or plain_text.read) if len(file.head) >= HEAD else _empty
     if by_suffix in {manuscripts.read_markdown, manuscripts.read_latex}:
         return by_suffix
     if reader := _by_signature(start, _SIGNATURES):
@@ -95,12 +112,12 @@ def detect(file: InputFile, columns: Columns) -> ReadRows:
         return xml.read if reader == manuscripts.read_html and by_suffix == xml.read else reader
     if by_suffix == manuscripts.read_html:
         return manuscripts.read_html
-    if _OVID.search(start):
-        return dialects.OVID.read
+    if ovid := _OVID.search(start):
+        return dialects.OVID.read if ovid[1] else dialects.OVID_LABELLED.read
     if delimited.is_table(file.head_text, columns):
         return delimited.read
-    if reader := _after_preamble(start) or by_suffix:
-        return reader
+    if likely := _after_preamble(start) or by_suffix:
+        return likely
     if file.suffix in {"", ".text"}:
         return plain_text.read
     raise ValueError("the format is not recognised. If this is plain text, rename it to .txt")

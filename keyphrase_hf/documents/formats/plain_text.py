@@ -18,7 +18,7 @@ def read(file: InputFile, columns: Columns) -> PlacedRows:
     try:
         row = {"file": file.name, "text": file.text(MAX_DOCUMENT).rstrip()}
     except ValueError as error:
-        yield "line 1", error
+        yield "", error
     else:
         if (count := max(Counter(_FIELD.findall(row["text"].lower())).values(), default=0)) > 2:
             logger.warning(

@@ -8,10 +8,11 @@ from functools import lru_cache
 from typing import Any
 
 from keyphrase_hf.documents.columns import Columns
-from keyphrase_hf.documents.formats.placed_rows import PlacedRows
+from keyphrase_hf.documents.formats.placed_rows import PlacedRows, service_error
 from keyphrase_hf.documents.limits import MAX_DEPTH, MAX_JSON, MAX_JSON_CONTAINERS
 from keyphrase_hf.documents.streams import InputFile, TextTooLong
 
+from .replies import ENVELOPES, error_in, has_no_hits
 from .services import flattened, is_attachment
 
 _decoder = json.JSONDecoder(strict=False)  # allows a raw tab or line break in a string
@@ -23,7 +24,9 @@ logger = logging.getLogger(__name__)
 def read(file: InputFile, columns: Columns) -> PlacedRows:
     first, _, rest = file.head_text.lstrip().partition("\n")
     first = first.rstrip()
-    if first.startswith("[") or first == "{":
+    if file.is_live:
+        by_line = True
+    elif first.startswith("[") or first == "{":
         by_line = False
     elif file.suffix in {".jsonl", ".ndjson"} or rest.lstrip("\n").startswith("{"):
         by_line = True
@@ -51,6 +54,8 @@ def _by_line(file: InputFile, columns: Columns) -> Iterator[tuple[str, Any]]:
                 if line.count("[") + line.count("{") > MAX_DEPTH:
                     _check_depth(value)
                 items = _listed(value, columns) if isinstance(value, dict) else None
+                if file.is_live and number == 1:  # which may be all of a JSON file
+                    items = _items(value, columns)
             except (ValueError, RecursionError) as error:
                 items = [ValueError(_fault(error))]
             for item in [value] if items is None else items:  # a line may be a page of results
@@ -76,8 +81,15 @@ def _whole(file: InputFile, columns: Columns) -> Iterator[tuple[str, Any]]:
 
 
 def _items(value: Any, columns: Columns) -> list[Any]:
+    if isinstance(value, list):  # of records, or of pages
+        pages = (_listed(item, columns, 1) if isinstance(item, dict) else None for item in value)
+        return [
+            r
+            for item, page in zip(value, pages, strict=True)
+            for r in ([item] if page is None else page)
+        ]
     if not isinstance(value, dict):
-        return value if isinstance(value, list) else [value]
+        return [value]
     if _has_text(value, columns) and all(isinstance(column, dict) for column in value.values()):
         index = dict.fromkeys(key for column in value.values() for key in column)  # from pandas
         return [{name: column.get(key) for name, column in value.items()} for key in index]
@@ -86,17 +98,21 @@ def _items(value: Any, columns: Columns) -> list[Any]:
 
 def _listed(value: dict[str, Any], columns: Columns, depth: int = 0) -> list[Any] | None:
     """The records in {"results": [...]} or deeper, but not a document's own list of references."""
-    if _has_text(flattened(value), columns):
+    if _has_text(value, columns) or _has_text(flattened(value), columns):
         return [value] if depth else None
+    if error := error_in(value):
+        return [service_error(error)]
     lists = [v for v in value.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
     for records in lists:
         if _has_text(flattened(records[0]), columns):
             return records
-    for name in ("message", "response", "result", "resultList", "search-results", "hits", "data"):
+    for name in ENVELOPES:
         if isinstance(inner := value.get(name), dict) and (
             found := _listed(inner, columns, depth + 1)
         ):
             return found
+    if has_no_hits(value):
+        return []
     return lists[0] if len(lists) == 1 and not depth else None
 
 

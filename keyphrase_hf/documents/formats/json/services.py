@@ -2,23 +2,38 @@
 
 from typing import Any
 
+from keyphrase_hf.documents.formats import datacite
 from keyphrase_hf.documents.formats.placed_rows import OTHER_LANGUAGES
 from keyphrase_hf.documents.limits import check_record_size
 from keyphrase_hf.documents.translations import pair
 
 # Where a service keeps a record's fields, and a name that shows them to be such.
-_ENVELOPES = {"data": "itemType", "bibjson": "title", "_source": "title", "metadata": "title"}
-_NESTED = {  # a column, and the path to its value
-    "DOI": ("externalIds", "DOI"),  # Semantic Scholar
-    "keywords": ("keywordList", "keyword"),  # Europe PMC
-    "journal": ("primary_location", "source", "display_name"),  # OpenAlex, as are the rest
-    "volume": ("biblio", "volume"),
-    "issue": ("biblio", "issue"),
-    "start page": ("biblio", "first_page"),
-    "end page": ("biblio", "last_page"),
+_ENVELOPES = {
+    "data": "itemType",
+    "attributes": "titles",
+    **dict.fromkeys(["bibjson", "_source", "metadata"], "title"),
 }
-_SIGNS = {*_ENVELOPES, *(path[0] for path in _NESTED.values())}
-_SIGNS |= {"abstract_inverted_index", "authorships", "itemType", "DOI"}
+# Each column with the paths to its value: Europe PMC's, Semantic Scholar's, OpenAlex's, then
+# those of DOAJ and Zenodo.
+_NESTED = {
+    "DOI": "externalIds.DOI",
+    "keywords": "keywordList.keyword",
+    "authors": "authorList.author",
+    "volume": "journalInfo.volume journalVolume journal.volume biblio.volume",
+    "issue": "journalInfo.issue biblio.issue journal.number journal.issue",
+    "pages": "pageInfo journal.pages",
+    "start page": "biblio.first_page",
+    "end page": "biblio.last_page",
+    "ISSN": "journalInfo.journal.issn primary_location.source.issn_l",
+    "publisher": "bookOrReportDetails.publisher journal.publisher",
+    "type": "pubTypeList.pubType pubType publicationTypes resource_type.subtype",
+    "url": "primary_location.landing_page_url links.self_html",
+    "journal": "journalInfo.journal.title journal.name publicationVenue.name "
+    "primary_location.source.display_name journal.title",
+}
+_PATHS = [(name, path.split(".")) for name, paths in _NESTED.items() for path in paths.split()]
+_SIGNS = {*_ENVELOPES, *(path[0] for _, path in _PATHS)}
+_SIGNS |= {"abstract_inverted_index", "authorships", "itemType", "DOI", "titles", "authorString"}
 
 
 def flattened(record: dict[str, Any]) -> dict[str, Any]:
@@ -29,12 +44,20 @@ def flattened(record: dict[str, Any]) -> dict[str, Any]:
         is_bare = row.keys().isdisjoint({"title", "abstract", "text"})
         if is_bare and isinstance(row.get(name), dict) and sign in row[name]:
             row |= row.pop(name)
-    for name, path in _NESTED.items():
+    if datacite.is_record(row):
+        return datacite.row(row)
+    nested: dict[str, Any] = {}
+    for name, path in _PATHS:
         value: Any = row
         for step in path:
             value = value.get(step) if isinstance(value, dict) else None
-        if value:
-            row.setdefault(name, value)
+        if value and (not row.get(name) or isinstance(row[name], dict)):
+            nested.setdefault(name, value)
+    row |= nested
+    if isinstance(row.get("authorString"), str):
+        _europe_pmc(row)
+    if isinstance(nested.get("type"), list):  # the most telling may come last
+        row["type"] = "; ".join(map(str, nested["type"]))
     if "abstract_inverted_index" in row or "authorships" in row:
         _open_alex(row)
     if "itemType" in row and isinstance(tags := row.get("tags"), list):  # Zotero; 1 is automatic
@@ -50,6 +73,22 @@ def flattened(record: dict[str, Any]) -> dict[str, Any]:
 
 def is_attachment(row: dict[str, Any]) -> bool:
     return row.get("itemType") in ("attachment", "note", "annotation")
+
+
+def _europe_pmc(row: dict[str, Any]) -> None:
+    if isinstance(authors := row.get("authors"), list) and all(
+        isinstance(a, dict) for a in authors
+    ):
+        row["authors"] = [
+            ", ".join(str(a[part]) for part in ("lastName", "firstName") if part in a)
+            or a.get("collectiveName")
+            or a.get("fullName")
+            for a in authors
+        ]
+    else:
+        row.setdefault("authors", row["authorString"].removesuffix(".").split(", "))
+    if "source" in row and "id" in row:
+        row.setdefault("url", f"https://europepmc.org/article/{row['source']}/{row['id']}")
 
 
 def _open_alex(row: dict[str, Any]) -> None:

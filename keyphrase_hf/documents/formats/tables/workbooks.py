@@ -3,9 +3,9 @@
 import io
 import logging
 import re
-import warnings
 import zipfile
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import chain, islice
 from typing import IO, Any
@@ -33,17 +33,12 @@ Sheet = tuple[str, Iterator[list[Any]]]  # its title and rows
 
 
 def read_xlsx(file: InputFile, columns: Columns) -> PlacedRows:
-    import openpyxl
+    from .xlsx_cells import sheets_of  # which loads openpyxl
 
     with file.seekable() as stream:
         try:
             _check_sizes(stream)
-            with warnings.catch_warnings(action="ignore", category=UserWarning):  # about styles
-                workbook = openpyxl.load_workbook(
-                    stream, read_only=True, data_only=True, keep_links=False
-                )
-            sheets = [(sheet.title, _xlsx_rows(sheet)) for sheet in workbook.worksheets]
-            yield from _read_sheets(file.name, sheets, columns)
+            yield from _read_sheets(file.name, sheets_of(stream), columns)
         except Exception as error:  # openpyxl passes on whatever its zip and XML layers raise
             cause = f"{error.__cause__ or error}"[:300]
             raise ValueError(f"not a readable xlsx workbook ({cause})") from error
@@ -132,14 +127,6 @@ def _read_sheets(name: str, sheets: Iterable[Sheet], columns: Columns) -> Placed
                 yield f"sheet {title!r}, row {number}", named(cells, header.names)
 
 
-def _xlsx_rows(sheet: Any) -> Iterator[list[Any]]:
-    from openpyxl.utils.escape import unescape
-
-    sheet.reset_dimensions()  # some exporters declare a sheet smaller than it is
-    for row in sheet.iter_rows(values_only=True):
-        yield [unescape(c).replace("\r\n", "\n") if isinstance(c, str) else c for c in row]
-
-
 def _xls_rows(sheet: Any, datemode: int) -> Iterator[list[Any]]:
     import xlrd
 
@@ -147,8 +134,9 @@ def _xls_rows(sheet: Any, datemode: int) -> Iterator[list[Any]]:
         if cell.ctype == xlrd.XL_CELL_TEXT:
             return cell.value.replace("\r\n", "\n")
         if cell.ctype == xlrd.XL_CELL_DATE:
-            return xlrd.xldate_as_datetime(cell.value, datemode)
-        if cell.ctype == xlrd.XL_CELL_NUMBER:
+            with suppress(OverflowError):  # a number that only has a date's format
+                return xlrd.xldate_as_datetime(cell.value, datemode)
+        if cell.ctype in {xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE}:
             return int(cell.value) if cell.value.is_integer() else cell.value
         return bool(cell.value) if cell.ctype == xlrd.XL_CELL_BOOLEAN else None
 

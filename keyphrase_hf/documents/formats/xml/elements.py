@@ -9,10 +9,12 @@ from xml.etree.ElementTree import Element, XMLPullParser
 from keyphrase_hf.documents.cleaning import one_line
 from keyphrase_hf.documents.limits import MAX_DEPTH, check_record_size
 from keyphrase_hf.documents.streams import InputFile
+from keyphrase_hf.documents.translations import Tagged
 
 _NAMED_ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)(\w{1,32};)")
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")  # not XML, but EndNote passes them on
 _NEVER_TEXT = {"annotation", "annotation-xml"}
+_LANGUAGE = ("{http://www.w3.org/XML/1998/namespace}lang", "lang", "language")
 
 
 def local_name(element: Element) -> str:
@@ -104,3 +106,12 @@ def texts(element: Element, *paths: str) -> list[str]:
 def first_text(element: Element, *paths: str) -> str:
     found = (text_of(part) for path in paths for part in element.iterfind(path))
     return next(filter(None, found), "")
+
+
+def tagged_texts(element: Element, *paths: str) -> list[Tagged]:
+    found = (part for path in paths for part in element.iterfind(path))
+    return [(language(part), text) for part in found if (text := text_of(part, spaced={"br", "p"}))]
+
+
+def language(element: Element) -> str:
+    return next(filter(None, map(element.get, _LANGUAGE)), "")

@@ -1,85 +1,44 @@
-"""XML, by its root element: PubMed, JATS, EndNote, Atom and OAI-PMH."""
+"""XML: the root element tells where the records are, and each record's name tells its format."""
 
-from collections.abc import Callable, Collection, Mapping
-from functools import partial
+from collections.abc import Callable, Collection
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError
 
 from keyphrase_hf.documents.columns import Columns
-from keyphrase_hf.documents.formats.placed_rows import OTHER_LANGUAGES, PlacedRows
+from keyphrase_hf.documents.formats.placed_rows import PlacedRows, service_error
 from keyphrase_hf.documents.streams import InputFile
-from keyphrase_hf.documents.translations import pair
 
-from . import pubmed
-from .elements import elements, local_name, text_of, texts
+from . import by_paths, datacite, dublin_core, marc, mods, pubmed
+from .elements import elements, local_name, text_of
 
-# Each column with the paths of its values.
-_ENDNOTE = {
-    "Title": "titles/title titles/translated-title",
-    "Abstract": "abstract",
-    "Keywords": "keywords/keyword",
-    "Authors": "contributors/authors/author",
-    "Year": "dates/year",
-    "Date": "dates/pub-dates/date",
-    "DOI": "electronic-resource-num",
-    "Secondary title": "titles/secondary-title",
-    "Periodical": "periodical/full-title",
-    "Volume": "volume",
-    "Issue": "number",
-    "Pages": "pages",
-    "Publisher": "publisher",
-    "ISSN": "isbn",
-    "URL": "urls/*/url",
-    "Accession number": "accession-num",
-    "Record number": "rec-number",
-    "Notes": "notes research-notes",
-}
-_ATOM = {
-    "ID": "{*}id",
-    "Title": "{*}title",
-    "Abstract": "{*}summary",
-    "Authors": "{*}author/{*}name",
-    "Published": "{*}published",
-    "Date": "{*}updated",
-    "DOI": "{*}doi",
-    "Journal reference": "{*}journal_ref",
-}
-_DUBLIN_CORE = {
-    "Title": "{*}title",
-    "Abstract": "{*}description",
-    "Keywords": "{*}subject",
-    "Authors": "{*}creator",
-    "Date": "{*}date",
-    "Link": "{*}identifier",
-    "Publisher": "{*}publisher",
-}
-
-
-def _by_paths(paths: Mapping[str, str], record: Element) -> dict[str, Any]:
-    found = {name: texts(record, *path.split()) for name, path in paths.items()}
-    title, abstract, others = pair(found["Title"], found["Abstract"])
-    row = {name: "; ".join(values) for name, values in found.items()}
-    row |= {"Title": title, "Abstract": abstract}
-    if (kind := record.find("ref-type")) is not None:
-        row["Reference type"] = kind.get("name", "")
-    return row | ({OTHER_LANGUAGES: "\n".join(others)} if others else {})
-
-
+_DUBLIN_CORE = ("dc", "qualifieddc", "dim", "dublin_core", "thesis", "uketddc")
 _ROWS: dict[str, Callable[[Element], dict[str, Any]]] = {
     **dict.fromkeys(pubmed.ARTICLES, pubmed.row),
-    "record": partial(_by_paths, _ENDNOTE),
-    "entry": partial(_by_paths, _ATOM),
-    "dc": partial(_by_paths, _DUBLIN_CORE),
+    **dict.fromkeys(_DUBLIN_CORE, dublin_core.row),
+    **dict.fromkeys(["arXiv", "arXivRaw"], by_paths.arxiv),
+    "record": by_paths.endnote,
+    "rec": by_paths.ebsco,
+    "entry": by_paths.atom,
+    "mods": mods.row,
+    "resource": datacite.row,
 }
-_RECORDS_OF_ROOT = {
+_ERRORS = ("error", "ERROR", "diagnostic")
+_RECORDS_OF_ROOT: dict[str, Collection[str]] = {
+    **{name: (name,) for name in (*_ROWS, "article")},
     **dict.fromkeys(pubmed.SETS, ("*",)),
     **dict.fromkeys(["eFetchResult", "ePostResult", "eSummaryResult"], ("*",)),  # error replies
-    **{name: (name,) for name in (*pubmed.ARTICLES, "article", "entry", "dc")},
-    **dict.fromkeys(["pmc-articleset", "articles"], ("article", "error")),
-    **dict.fromkeys(["xml", "records"], ("record",)),
+    "eSearchResult": ("Id", *_ERRORS),
+    **dict.fromkeys(["pmc-articleset", "articles"], ("article", *_ERRORS)),
+    **dict.fromkeys(["xml", "records", "collection"], ("record", "rec", "mods", "dc", "resource")),
+    "modsCollection": ("mods",),
+    "mets": ("mods",),
+    "dcCollection": ("dc",),
+    **dict.fromkeys(["resources", "oai_datacite"], ("resource",)),
     "feed": ("entry",),
-    "OAI-PMH": ("dc", "article", "error"),
+    **dict.fromkeys(["OAI-PMH", "ListRecords"], ("metadata", *_ERRORS)),
+    "searchRetrieveResponse": ("recordData", *_ERRORS),  # SRU
 }
+ROOTS = tuple(_RECORDS_OF_ROOT)
 
 
 def read(file: InputFile, columns: Columns) -> PlacedRows:
@@ -90,20 +49,18 @@ def read(file: InputFile, columns: Columns) -> PlacedRows:
             if name in {"DeleteCitation", "DeleteDocument"}:
                 file.deleted_ids += map(text_of, element.iter("PMID"))
                 continue
-            if name.lower() == "error" or "/api/errors" in element.findtext("{*}id", ""):
-                message = text_of(element)
-                raise ValueError(f"this is an error message from the service: {message!r:.300}")
+            if element.get("code") == "noRecordsMatch" or _is_deleted(element):
+                continue
+            if name in _ERRORS or "/api/errors" in element.findtext("{*}id", ""):
+                raise service_error(
+                    text_of(element, spaced={"uri", "message"}) or element.get("code")
+                )
+            if name == "Id":
+                raise ValueError("this reply only lists ids; get their records with efetch")
             number += 1
             row: dict[str, Any] | ValueError
             try:
-                if name == "article":
-                    from . import jats  # which loads the rules for manuscripts
-
-                    row = jats.paper(file, element) if root == "article" else jats.row(element)
-                elif name in _ROWS:
-                    row = _ROWS[name](element)
-                else:
-                    raise ValueError(f"<{name:.40}> is not a PubMed article")
+                row = _row(file, root, element)
             except ValueError as error:
                 row = error
             yield f"record {number}", row
@@ -114,6 +71,33 @@ def read(file: InputFile, columns: Columns) -> PlacedRows:
 def _records_of(root: str) -> Collection[str]:
     if root not in _RECORDS_OF_ROOT:
         raise ValueError(
-            f"not PubMed, JATS, EndNote, Atom or OAI-PMH XML: the root element is <{root:.40}>"
+            "not PubMed, JATS, EndNote, Atom, OAI-PMH, Dublin Core, MARC, MODS or DataCite XML: "
+            f"the root element is <{root:.40}>"
         )
     return _RECORDS_OF_ROOT[root]
+
+
+def _is_deleted(element: Element) -> bool:
+    """A harvested record that is withdrawn has nothing but its header."""
+    is_empty = local_name(element) == "metadata" and not len(element)
+    return is_empty or element.find("{*}header[@status='deleted']") is not None
+
+
+def _row(file: InputFile, root: str, element: Element) -> dict[str, Any]:
+    if local_name(element) == "record":  # as a harvester saves it
+        element = next(element.iterfind("{*}metadata"), element)
+    if local_name(element) in {"metadata", "recordData"}:
+        known = (part for part in element.iter() if local_name(part) in {*_ROWS, "article"})
+        element = next(known, next(iter(element), element))
+    name = local_name(element)
+    if name == "article":
+        from . import jats  # which loads the rules for manuscripts
+
+        return jats.paper(file, element) if root == "article" else jats.row(element)
+    if name == "record" and marc.is_record(element):
+        return marc.row(element)
+    if name in _ROWS:
+        return _ROWS[name](element)
+    if root in pubmed.SETS:
+        raise ValueError(f"<{name:.40}> is not a PubMed article")
+    raise ValueError(f"records of <{name:.40}> are not known; ask the service for oai_dc")
