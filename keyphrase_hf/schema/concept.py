@@ -17,6 +17,7 @@ class Concept(NamedTuple):
     preferred: tuple[Label, ...]  # never empty
     alternative: tuple[Label, ...] = ()
     links: tuple[str, ...] = ()  # the ids of broader, narrower and related concepts
+    notation: str = ""  # its code in a classification
 
     def labels_in(self, language: str) -> list[str]:
         """Those to look for in a text, the one to show first.
@@ -32,8 +33,7 @@ class Concept(NamedTuple):
         return [shown.text, *(label.text for label in others if label.language in wanted)]
 
 
-def make_label(text: str, language: str | None = None) -> Label:
+def make_label(text: str, language: str = "") -> Label:
     if len(text) > MAX_LABEL:
         raise ValueError(f"the label {text[:40]!r}... is over the limit of {MAX_LABEL} characters")
-    text = unicodedata.normalize("NFC", " ".join(text.split()))
-    return Label(text, (language or "").lower().replace("_", "-").split("-")[0])
+    return Label(unicodedata.normalize("NFC", " ".join(text.split())), language)

@@ -1,6 +1,5 @@
-"""SKOS and SKOS-XL, in Turtle or RDF/XML."""
+"""SKOS, SKOS-XL and OWL, in Turtle or RDF/XML."""
 
-import logging
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -9,31 +8,41 @@ from xml.parsers import expat
 
 from keyphrase_hf.documents.limits import MAX_DEPTH
 from keyphrase_hf.documents.streams import InputFile
-from keyphrase_hf.schema.concept import Concept, Label, make_label
+from keyphrase_hf.schema.concept import Concept, Label
+
+from .labels import report_unlabelled, tagged_label
 
 MAX_SKOS = 2_000_000_000  # characters
 _LONGEST_ENTITY = 200
 
 _SKOS, _XL = "http://www.w3.org/2004/02/skos/core#", "http://www.w3.org/2008/05/skos-xl#"
-_OWL = "http://www.w3.org/2002/07/owl#"
+_OWL, _RDFS = "http://www.w3.org/2002/07/owl#", "http://www.w3.org/2000/01/rdf-schema#"
+_OBO = "http://www.geneontology.org/formats/oboInOwl#"
 _ROLES = {
     "http://www.w3.org/1999/02/22-rdf-syntax-ns#type": "type",
     **{f"{space}prefLabel": "preferred" for space in (_SKOS, _XL)},
     **{f"{s}{kind}Label": "alternative" for s in (_SKOS, _XL) for kind in ("alt", "hidden")},
+    **{f"{_OBO}has{scope}Synonym": "alternative" for scope in ("Exact", "Narrow")},
     **{f"{_SKOS}{link}": "links" for link in ("broader", "narrower", "related")},
+    **{f"{_SKOS}{link}": "members" for link in ("member", "memberList", "hasTopConcept")},
+    **{f"{_SKOS}{link}": "scheme" for link in ("inScheme", "topConceptOf")},
+    f"{_SKOS}notation": "notation",
+    f"{_RDFS}label": "label",
+    f"{_RDFS}subClassOf": "superclass",
     f"{_XL}literalForm": "form",
     f"{_OWL}deprecated": "deprecated",
     "http://purl.org/dc/terms/isReplacedBy": "replaced",
 }
-_NO_CONCEPTS = {
-    *(f"{_SKOS}{name}" for name in ("ConceptScheme", "Collection", "OrderedCollection")),
-    *(f"{_OWL}{name}" for name in ("Ontology", "DeprecatedClass")),
-    "http://purl.org/iso25964/skos-thes#ConceptGroup",
-    "http://purl.org/iso25964/skos-thes#ThesaurusArray",
-}
+# The ends of the names of types, in any namespace. Thsys is STW's group, and Domain EuroVoc's.
+_NO_CONCEPT = re.compile(
+    r"(?:ConceptScheme|ConceptGroup|ThesaurusArray|MicroThesaurus|/Thsys|/schema#Domain"
+    r"|core#(?:Ordered)?Collection|owl#(?:Ontology|DeprecatedClass|Axiom)|(?:owl|ns)#\w*Property"
+    r"|mesh/vocab#(?:Concept|Term|TreeNumber|\w+Pair))$"
+)
 _BASE = "relative:/"  # for a file that states none; it is taken off the ids again
 _DECLARATION = re.compile(r"\A\s*(?:<\?xml\s[^>]*>)?")  # its encoding no longer holds
-logger = logging.getLogger(__name__)
+
+Statements = dict[str, dict[str, list[Any]]]
 
 
 def read_turtle(file: InputFile) -> Iterator[Concept]:
@@ -72,20 +81,20 @@ def _check_xml(text: str) -> None:
         raise ValueError(f"not well-formed XML ({error})") from error
 
 
-def _statements(text: str, extension: str) -> dict[str, dict[str, list[Any]]]:
+def _statements(text: str, extension: str) -> Statements:
     """For each role, each subject's objects: a `Label` for a literal, or else a name."""
     from pyoxigraph import Literal, RdfFormat, parse
 
     syntax = RdfFormat.from_extension(extension)
     assert syntax
-    found: dict[str, dict[str, list[Any]]] = {role: defaultdict(list) for role in _ROLES.values()}
+    found: Statements = {role: defaultdict(list) for role in _ROLES.values()}
     try:
         quad: Any
         for quad in parse(text, syntax, base_iri=_BASE, lenient=True):
             if role := _ROLES.get(quad.predicate.value):
                 node = quad.object
                 if isinstance(node, Literal):
-                    found[role][quad.subject.value].append(make_label(node.value, node.language))
+                    found[role][quad.subject.value].append(tagged_label(node.value, node.language))
                 elif hasattr(node, "value"):  # a quoted triple has none
                     found[role][quad.subject.value].append(node.value)
     except SyntaxError as error:
@@ -93,7 +102,7 @@ def _statements(text: str, extension: str) -> dict[str, dict[str, list[Any]]]:
     return found
 
 
-def _concepts(name: str, found: dict[str, dict[str, list[Any]]]) -> Iterator[Concept]:
+def _concepts(name: str, found: Statements) -> Iterator[Concept]:
     def labels(role: str, subject: str) -> tuple[Label, ...]:
         every = (
             label
@@ -103,29 +112,45 @@ def _concepts(name: str, found: dict[str, dict[str, list[Any]]]) -> Iterator[Con
         return tuple({label: 0 for label in every if isinstance(label, Label) and label.text})
 
     unlabelled = []
-    typed = (subject for subject, types in found["type"].items() if f"{_SKOS}Concept" in types)
-    for subject in dict.fromkeys([*typed, *found["preferred"]]):
+    for subject in _subjects(found):
         if subject in found["deprecated"]:
             if any(flag.text.lower() in ("true", "1") for flag in labels("deprecated", subject)):
                 continue
         elif subject in found["replaced"]:
             continue
-        if not _NO_CONCEPTS.isdisjoint(found["type"].get(subject, ())):
-            continue
-        if preferred := labels("preferred", subject):
-            links = tuple(map(_id, map(str, found["links"].get(subject, ()))))
-            yield Concept(_id(subject), preferred, labels("alternative", subject), links)
+        preferred, alternative = labels("preferred", subject), labels("alternative", subject)
+        for label in labels("label", subject) if subject in found["label"] else ():
+            if all(label.language != other.language for other in preferred):
+                preferred += (label,)
+            elif label not in preferred + alternative:
+                alternative += (label,)
+        if preferred:
+            links = found["links"].get(subject, []) + found["superclass"].get(subject, [])
+            notation = labels("notation", subject)[:1] if subject in found["notation"] else ()
+            ids = tuple(_id(link) for link in links if isinstance(link, str))
+            yield Concept(_id(subject), preferred, alternative, ids, *(n.text for n in notation))
         else:
             unlabelled.append(_id(subject))
     report_unlabelled(name, unlabelled)
 
 
-def report_unlabelled(name: str, unlabelled: list[str]) -> None:
-    if unlabelled:
-        logger.warning(
-            "%s: left out %d concept(s) with no preferred label, such as %s.",
-            *(name, len(unlabelled), unlabelled[0]),
-        )
+def _subjects(found: Statements) -> list[str]:
+    """Those that are concepts, since schemes, groups, properties and types have labels too."""
+    types = {type for of_subject in found["type"].values() for type in of_subject}
+    kinds = {type: [type, *found["superclass"].get(type, ())] for type in types}
+    wanted = {type for type in types if f"{_SKOS}Concept" in kinds[type]}
+    unwanted = {type for type in types if any(map(_NO_CONCEPT.search, map(str, kinds[type])))}
+    typed = {s: 0 for s, of_subject in found["type"].items() if not wanted.isdisjoint(of_subject)}
+    schemes = {scheme for of_subject in found["scheme"].values() for scheme in of_subject}
+    others = (types | schemes | found["members"].keys() | found["form"].keys()) - typed.keys()
+    labelled = (
+        s for s in found["label"] if not typed or s in found["links"] or s in found["scheme"]
+    )
+    return [
+        subject
+        for subject in dict.fromkeys([*typed, *found["preferred"], *labelled])
+        if subject not in others and unwanted.isdisjoint(found["type"].get(subject, ()))
+    ]
 
 
 def _id(uri: str) -> str:

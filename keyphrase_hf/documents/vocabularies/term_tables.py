@@ -9,20 +9,20 @@ from itertools import islice
 from keyphrase_hf.documents.cleaning import clean_text
 from keyphrase_hf.documents.formats.tables.headers import filled, is_data, report_preamble
 from keyphrase_hf.documents.streams import InputFile
-from keyphrase_hf.schema.concept import Concept, Label, make_label
+from keyphrase_hf.schema.concept import Concept, Label
 from keyphrase_hf.schema.sources import fold
 
-from .skos import report_unlabelled
+from .labels import language_of, report_unlabelled, tagged_label
 
 # Folded, in the singular, and the most trusted first.
 _NAMES = {
-    "id": "uri concepturi iri conceptid classid termid descriptorui id identifier url code "
-    "notation",
+    "id": "uri concepturi iri conceptid classid termid descriptorui id identifier url code",
+    "notation": "notation",
     "preferred": "preflabel preferredlabel preferredterm preferredname label term descriptor "
     "descriptorname subjectheading heading keyword keyphrase subject name phrase tag topic "
     "concept title",
-    "alternative": "altlabel alternativelabel alternatelabel alternative alt hiddenlabel synonym "
-    "alias aliase variant entryterm nonpreferredterm usedfor usefor uf",
+    "alternative": "altlabel alternativelabel alternatelabel alternative alt labelalt hiddenlabel "
+    "synonym alias aliase variant entryterm nonpreferredterm usedfor usefor uf",
     "links": "broader broaderterm broaderid bt parent parentid narrower narrowerterm nt related "
     "relatedterm rt",
     "deprecated": "deprecated obsolete status",
@@ -30,7 +30,7 @@ _NAMES = {
 }
 _ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
 _TRUST = {name: rank for rank, name in enumerate(_ROLES)}
-_WITH_LANGUAGE = re.compile(r"(.+?)[\s_@.:(\[-]+([a-z]{2})(?:[-_][a-z]{2})?[)\]]?")
+_WITH_LANGUAGE = re.compile(r"(.+?)[\s_@.:(\[-]+([a-z]{2,3})(?:[-_][a-z\d]{1,8}){0,3}[)\]]?")
 _ID = re.compile(r"<\S+>|[a-z]+:\S+|[\w.:/#-]*\d[\w.:/#-]*")
 _IN_A_CELL = re.compile(r"[|;\n]")
 _OPENS_WITH_QUOTE = re.compile(r'(?<=>\t)"[^"\t]*+"[^"\t\n][^\t\n]*+')
@@ -52,7 +52,8 @@ def read(file: InputFile) -> Iterator[Concept]:
         rows, width = ((number, [line]) for number, line in terms if _has_content(line)), 1
     elif at is None:
         rows = _rows(map(_requoted, file.lines()), delimiter)
-        width = 3 if tabs and columns[1:] else len(columns)  # Annif's third is a notation
+        columns += [(2, "notation", "")] if tabs and columns[1:] else []  # as in Annif's
+        width = len(columns)
     else:
         table = _rows(file.lines(), delimiter)
         *above, header = (cells for _, cells in islice(table, at + 1))
@@ -119,8 +120,7 @@ def _columns(header: list[str]) -> list[Column]:
     named = []
     for place, cell in enumerate(header):
         cell = cell.strip().lower().removeprefix("skos:")
-        tagged = _WITH_LANGUAGE.fullmatch(cell)
-        for text, language in [(cell, ""), *([(tagged[1], tagged[2])] if tagged else [])]:
+        for text, language in _readings(cell):
             if name := next((n for n in (fold(text), fold(text)[:-1]) if _names(n, text)), ""):
                 named.append((_TRUST[name], place, _ROLES[name], language))
                 break
@@ -129,6 +129,15 @@ def _columns(header: list[str]) -> list[Column]:
         if role in ("alternative", "links") or all(c[1:] != (role, language) for c in columns):
             columns.append((place, role, language))
     return columns if any(role == "preferred" for _, role, _ in columns) else []
+
+
+def _readings(cell: str) -> Iterator[tuple[str, str]]:
+    """As a name, and as a name with a language. "Term (old)" is not in Mochi, whose code it has."""
+    yield cell, ""
+    if tagged := _WITH_LANGUAGE.fullmatch(cell):
+        language = language_of(tagged[2])
+        if len(language) == 2 or cell.startswith("label_") or "@" in cell:
+            yield tagged[1], language or tagged[2]
 
 
 def _names(name: str, text: str) -> bool:
@@ -166,7 +175,8 @@ def _concepts(
         else:
             targets = (link.text.strip("<>") for link in entry["links"])
             links = tuple(t if t in entries else ids.get(t, t) for t in targets)
-            yield Concept(id, tuple(entry["preferred"]), tuple(entry["alternative"]), links)
+            labels_of = tuple(entry["preferred"]), tuple(entry["alternative"])
+            yield Concept(id, *labels_of, links, *(n.text for n in entry["notation"][:1]))
     report_unlabelled(name, unlabelled)
 
 
@@ -179,6 +189,6 @@ def _entry(cells: list[str], columns: list[Column]) -> tuple[str, dict[str, list
             text = clean_text(text)
             parts = _IN_A_CELL.split(text) if role in ("alternative", "links") else [text]
             language = language or of_row.get("language", "")
-            labels[role] += [make_label(part, language) for part in parts if part.strip()]
-    own = labels["preferred"][0].text if labels["preferred"] else ""
+            labels[role] += [tagged_label(part, language) for part in parts if part.strip()]
+    own = next((label.text for label in labels["notation"] + labels["preferred"]), "")
     return of_row.get("id", "").removeprefix("<").removesuffix(">") or own, labels
