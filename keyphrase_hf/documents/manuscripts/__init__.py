@@ -1,28 +1,52 @@
-"""A paper as one document. Each format gives blocks of text, in which `outline` finds the parts."""
+"""A paper as one document. Each format gives blocks of text, in which `outline` finds the parts.
 
-from collections.abc import Iterator
-from functools import partial
-from importlib import import_module
+A format's module, with its library, is imported when a file first needs it.
+"""
+
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from keyphrase_hf.documents.columns import Columns
 from keyphrase_hf.documents.streams import InputFile
 
+_OneRow = Iterator[tuple[str, dict[str, Any] | ValueError]]
 
-def _read(
-    module: str, file: InputFile, columns: Columns
-) -> Iterator[tuple[str, dict[str, Any] | ValueError]]:
+
+def read_pdf(file: InputFile, columns: Columns) -> _OneRow:
+    from .pdf import read
+
+    return _one_row(read, file)
+
+
+def read_word(file: InputFile, columns: Columns) -> _OneRow:
+    from .word_file import read
+
+    return _one_row(read, file)
+
+
+def read_html(file: InputFile, columns: Columns) -> _OneRow:
+    from .web_page import read
+
+    return _one_row(read, file)
+
+
+def read_latex(file: InputFile, columns: Columns) -> _OneRow:
+    from .latex_paper import read
+
+    return _one_row(read, file)
+
+
+def read_markdown(file: InputFile, columns: Columns) -> _OneRow:
+    from .markdown import read
+
+    return _one_row(read, file)
+
+
+def _one_row(read: Callable[[InputFile], Any], file: InputFile) -> _OneRow:
     """A manuscript that cannot be read is a bad record, so that --skip-bad gets past it."""
     row: dict[str, Any] | ValueError
     try:
-        row = import_module(f"{__name__}.{module}").read(file).row(file.name)
+        row = read(file).row(file.name)
     except ValueError as error:
         row = error
     yield "", row
-
-
-read_pdf = partial(_read, "pdf")
-read_word = partial(_read, "word")
-read_html = partial(_read, "web_page")
-read_latex = partial(_read, "latex_paper")
-read_markdown = partial(_read, "markdown")

@@ -2,11 +2,14 @@
 
 import logging
 import re
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from keyphrase_hf.documents.limits import MAX_LATEX_FILES, MAX_LATEX_STEPS, MAX_MARKUP
 from keyphrase_hf.documents.streams import InputFile
+
+from .line_ends import WRAP
 
 _TOKEN = re.compile(
     r"""(?P<hidden>%[^\n]*+(?:\n[ \t]*+(?!\n))?+
@@ -20,9 +23,12 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _DEFINERS = {r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareRobustCommand"}
+_DOCUMENT_DEFINERS = {rf"\{verb}DocumentCommand" for verb in ("New", "Renew", "Provide", "Declare")}
 _INCLUDERS = {r"\input", r"\include", r"\subfile"}
 # A paper may restyle these, but they keep their meaning.
 _FIXED = re.compile(r"(?i)\\(?:title|abstract|keywords?|author|(?:sub)*section|begin|end|par|and)")
+_NO_SPACE_BEFORE = re.compile(r"[,.'/?;:!~){}\]\0 -]|\\(?:[ /]|footnote|xspace)")  # xspace's own
+_DIMENSION = re.compile(r"[-+.\d]*(?:pt|em|ex|[cm]m|in|mu|bp|sp)?")
 logger = logging.getLogger(__name__)
 
 
@@ -30,9 +36,10 @@ class _Macro(NamedTuple):
     arguments: int
     default: list[str] | None  # of the first argument, if that is optional
     body: list[str]
+    closer: str = ""  # follows every use, as in \def\TeX/{...}
 
 
-class Tokens:
+class LatexStream:
     def __init__(self, file: InputFile, folder: Path) -> None:
         self._name, self._folder = file.name, folder.resolve()
         self._macros: dict[str, _Macro] = {}
@@ -46,8 +53,11 @@ class Tokens:
             token = self._waiting.pop()
             if token in self._macros:
                 self._expand(self._macros[token])
-            elif token in _DEFINERS or token in {r"\def", r"\gdef"}:
-                self._define(plain=token not in _DEFINERS)
+            elif token in _DEFINERS or token in _DOCUMENT_DEFINERS or token in {r"\def", r"\gdef"}:
+                self._define(token)
+            elif token == r"\xspace":
+                if self._waiting and not _NO_SPACE_BEFORE.match(self._waiting[-1]):
+                    return " "
             elif token in _INCLUDERS:
                 self._include()
             elif token == r"\iffalse":
@@ -73,6 +83,17 @@ class Tokens:
         self._take("*")
         while self._option() is not None:
             pass
+
+    def skip_dimension(self) -> None:
+        """The bare length after \\kern or \\hskip, which may run into a word."""
+        self._take("-")
+        self._skip(_DIMENSION)
+        self._take(" ")
+
+    def _skip(self, start: re.Pattern[str]) -> None:
+        found = self._waiting and start.match(self._waiting[-1])
+        if found and (rest := self._waiting.pop()[found.end() :]):
+            self._waiting.append(rest)
 
     def _option(self) -> list[str] | None:
         if self._waiting[-2:] == ["[", " "]:
@@ -102,23 +123,34 @@ class Tokens:
                 f"with its macros expanded, it is over the limit of {MAX_LATEX_STEPS:,} tokens"
             )
 
-    def _define(self, plain: bool) -> None:
+    def _define(self, definer: str) -> None:
         self._take("*")
         name = "".join(self.argument()).strip()
-        if plain:
-            count, default = sum(token[0] == "#" for token in self._until({"{"})), None
-            body = self._until({"}"})
-        else:
+        default, closer = None, ""
+        if definer in _DEFINERS:
             digits = "".join(self._option() or []).strip()
             count = int(digits) if re.fullmatch("[0-9]", digits) else 0
             default, body = self._option(), self.argument()
+        elif definer in _DOCUMENT_DEFINERS:
+            kinds, body = "".join(self.argument()).replace(" ", ""), self.argument()
+            if not (found := re.fullmatch(r"(o|O\{([^{}\\]*)\})?(?:\+?m)*", kinds)):
+                return
+            count = bool(found[1]) + kinds[len(found[1] or "") :].count("m")
+            default = list(filter(None, [found[2]])) if found[1] else None
+        else:
+            parameters, body = self._until({"{"}), self._until({"}"})
+            count = sum(token[0] == "#" for token in parameters)
+            closer = "" if count else "".join(parameters)
         # With @, it is part of a package's inner workings; with its own name, it wraps an original.
+        body = [t for t, then in pairwise([*body, ""]) if t != r"\@" or then[:1].isalpha()]
         is_inner = name in body or any("@" in token for token in body[:200] if len(token) < 30)
         if name.startswith("\\") and not _FIXED.fullmatch(name) and not is_inner:
-            self._macros[name] = _Macro(count, default, body)
+            self._macros[name] = _Macro(count, default, body, closer)
 
     def _expand(self, macro: _Macro) -> None:
         given = []
+        if macro.closer:
+            self._skip(re.compile(re.escape(macro.closer)))
         if macro.default is not None and macro.arguments:
             given.append(macro.default if (option := self._option()) is None else option)
         given += [self.argument() for _ in range(macro.arguments - len(given))]
@@ -148,7 +180,8 @@ class Tokens:
         for found in _TOKEN.finditer(text):
             if space := found["space"]:
                 is_break = space.count("\n") > 1 or text[found.start() - 1] == space[0] == "\n"
-                tokens.append(r"\par" if is_break else " ")
+                if is_break or not WRAP.match(text, found.start()):
+                    tokens.append(r"\par" if is_break else " ")
             elif found["link"]:  # its % is no comment
                 tokens += [found["link"], "{", "}"]
             elif not found["hidden"]:

@@ -11,7 +11,8 @@ from keyphrase_hf.documents.latex import decode_latex
 from keyphrase_hf.documents.limits import MAX_DOCUMENT, MAX_FRONT_MATTER, MAX_MARKDOWN_MARKS
 from keyphrase_hf.documents.streams import InputFile
 
-from .outline import Block, Manuscript, keyword_list
+from .labels import keyword_list
+from .outline import Block, Manuscript
 from .web_page import blocks_of, parse_html
 
 _FRONT_MATTER = re.compile(r"\s*+---[ \t]*+\n(?=[\w#])(.*?\n)(?:---|\.\.\.)[ \t]*+(?:\n|\Z)", re.S)

@@ -6,55 +6,20 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from keyphrase_hf.documents.cleaning import one_line
-from keyphrase_hf.documents.keywords import split_keyphrases
+from keyphrase_hf.text.back_matter import back_matter, is_references_heading
+
+from .labels import ABSTRACT, FILING, KEYWORDS, KEYWORDS_INSIDE, SECTION, keyword_list
+from .line_ends import UNSPACED
 
 OWN_ABSTRACT = "abstract alone"  # the column beside the whole text
 Kind = Literal["title", "heading", "paragraph", "item", "small print"]
 
-_NUMBER = r"(?:(?:\d{1,2}(?:\.\d{1,2}){0,3}|[IVX]{1,4})[.)]? ?)?"
-_MARK = r"(?:\s*+\Z| ?[:：.—–]\s*+| ?-+ |[ \t]*+\n\s*+)"
-
-
-def _label(names: str) -> re.Pattern[str]:
-    """A label that stands alone, or before a mark or a capital. Its letters may be spaced out."""
-    spaced = (" ?".join(name.replace(" ", "")) for name in names.split(", "))
-    return re.compile(rf"{_NUMBER}(?i:{'|'.join(spaced)})(?:(?P<mark>{_MARK})| (?=[^a-z]))")
-
-
-ABSTRACT = _label(
-    "abstract, summary, resumen, resumo, résumé, zusammenfassung, kurzfassung, riassunto, "
-    "samenvatting, abstrak, аннотация, 摘要"
-)
-KEYWORDS = _label(
-    "additional keywords and phrases, keywords and phrases, author keywords, keywords, keyword, "
-    "key-words, keyphrases, index terms, palabras clave, palabras-clave, palavras-chave, "
-    "palavras chave, mots-clés, mots clés, mots-clefs, schlüsselwörter, schlagwörter, "
-    "parole chiave, trefwoorden, kata kunci, ключевые слова, 关键词"
-)
-_KEYWORDS_INSIDE = re.compile(r"(?:(?<=\.) |\n)(?=(?i:key ?words|index terms) ?[:—–])")
-REFERENCES = re.compile(
-    rf"(?i){_NUMBER}(?:references?(?: cited| list| and notes)?|notes and references|bibliography"
-    r"|literature cited|works cited|referencias(?: bibliográficas)?|referências(?: bibliográficas)?"
-    r"|références(?: bibliographiques)?|bibliograf[ií]a|bibliographie|literatur(?:verzeichnis)?"
-    r"|daftar pustaka|список литературы|литература|参考文献) ?[:.]?"
-)
-SECTION = re.compile(
-    rf"(?i){_NUMBER}(?:introduction|introducci[oó]n|introdução|einleitung|background|methods?"
-    r"|materials and methods|results|discussion|conclusions?|acknowledge?ments?"
-    r"|appendi(?:x|ces)(?: \w{1,3}\b.{0,80})?)[:.]?"
-)
 _NO_TITLE = re.compile(
     r"(?i)(?:(?:original|research|review|short|brief) )+(?:article|paper|report|communication"
     r"|research)|article|title page|open access|(?:running (?:head|title)|short title)\b.*"
 )
 _PAGE_NUMBER = re.compile(r"[\s.…\divx]+")  # after an entry in a table of contents
-_FILING = re.compile(
-    r"(?i)(?:ACM Reference Format|CCS Concepts|JEL (?:class|code)|MSC|PACS)\b|•.{1,99}→"
-)
-_CODES = re.compile(
-    r"\s(?:\d{4} )?(?:JEL|MSC|PACS|AMS [Ss]ubject|Mathematics Subject|CCS Concepts)\b"
-)
-_DASHES = re.compile(r" [—–-]{1,3} |—| [.∙⋅/] | ?· ?")
+_UNSPACED_SENTENCE = re.compile(f"。|[{UNSPACED}]{{4}}[．.]")
 _LONGEST_ABSTRACT, _LONGEST_KEYWORD = 5000, 150  # characters
 
 
@@ -75,8 +40,10 @@ class Manuscript:
     details: dict[str, Any] = field(default_factory=dict)  # more columns, such as year and doi
 
     def row(self, name: str) -> dict[str, Any]:
-        blocks = list(_without_references(_marked(self.blocks)))
-        title, abstract, keywords = self.title, self.abstract, self.keywords
+        title, keywords, blocks = self.title, self.keywords, list(_marked(self.blocks))
+        abstract, *run_on = KEYWORDS_INSIDE.split(self.abstract, 1)
+        keywords = keywords or keyword_list("".join(run_on))
+        blocks = _without_back_matter(blocks, bool(abstract))
         if not (self.only_body and keywords):
             blocks, shown = _take_keywords(blocks)
             keywords = shown or keywords
@@ -85,7 +52,7 @@ class Manuscript:
             abstract, blocks = _take_abstract(blocks, abstract)
         if any(block.kind == "paragraph" for block in blocks) or abstract:
             blocks = [block for block in blocks if block.kind != "small print"]
-        parts = [abstract, *(block.text for block in blocks if not _FILING.match(block.text))]
+        parts = [abstract, *(block.text for block in blocks if not FILING.match(block.text))]
         text = "\n\n".join(filter(None, map(one_line, parts)))
         if not (title or text):
             raise ValueError("the document has no text")
@@ -99,43 +66,31 @@ class Manuscript:
         }
 
 
-def keyword_list(text: str) -> list[str]:
-    """Keywords as authors print them, with any separator and perhaps a label."""
-    if (label := KEYWORDS.match(text := text.strip())) and label["mark"] is not None:
-        text = text[label.end() :]
-    text = _CODES.split(text, 1)[0]  # classification codes may follow with no break
-    flat = one_line(text).removesuffix(".")
-    if not re.search("[;；|•]", flat):
-        if _DASHES.search(flat) and flat.count(",") <= len(_DASHES.findall(flat)):
-            flat = _DASHES.sub(";", flat)
-        elif not re.search("[,，、]", flat):
-            flat = re.sub(r"\n|(?<=\w{3})\. ", ";", text).removesuffix(".")
-    return [phrase.removeprefix("and ") for phrase in split_keyphrases(flat, commas=True)]
-
-
 def is_prose(text: str) -> bool:
     """Running text, where a line of authors or an address is mostly capitalised."""
     words = text[:600].split()
     plain = sum(word[0].isalpha() and not word[0].isupper() for word in words)
-    return (plain > max(len(words) / 2, 2) and "@" not in text[:300]) or "。" in text
+    is_spaced = plain > max(len(words) / 2, 2) and "@" not in text[:300]
+    return is_spaced or bool(_UNSPACED_SENTENCE.search(text))
 
 
 def _marked(blocks: list[Block]) -> Iterator[Block]:
     """With keywords apart from the paragraph before them, and unstyled headings as headings."""
     for block in blocks:
-        for text in filter(None, map(str.strip, _KEYWORDS_INSIDE.split(block.text, 1))):
+        for text in filter(None, map(str.strip, KEYWORDS_INSIDE.split(block.text, 1))):
             is_heading = block.kind in {"paragraph", "small print"} and len(text) < 100
-            is_heading = is_heading and bool(SECTION.fullmatch(text) or REFERENCES.fullmatch(text))
+            is_heading = is_heading and bool(SECTION.fullmatch(text) or is_references_heading(text))
             yield Block(text, "heading" if is_heading else block.kind)
 
 
-def _without_references(blocks: Iterator[Block]) -> Iterator[Block]:
-    inside = False
-    for block in blocks:
-        if block.kind == "heading":
-            inside = bool(REFERENCES.fullmatch(block.text))
-        if not inside:
-            yield block
+def _without_back_matter(blocks: list[Block], has_abstract: bool) -> list[Block]:
+    has_abstract = has_abstract or any(text[:8].lower() == "abstract" for text, _ in blocks[:40])
+    left_out = back_matter([one_line(block.text) for block in blocks], in_paper=has_abstract)
+    for at, (text, kind) in enumerate(blocks):  # the format may have left the entries out already
+        is_empty = all(block.kind == "heading" for block in blocks[at + 1 : at + 2])
+        if kind == "heading" and is_empty and is_references_heading(text):
+            left_out.add(at)
+    return [block for at, block in enumerate(blocks) if at not in left_out]
 
 
 def _take_keywords(blocks: list[Block]) -> tuple[list[Block], list[str]]:
@@ -211,9 +166,11 @@ def _abstract_label(blocks: list[Block]) -> int | None:
 
 def _take_abstract(blocks: list[Block], stated: str) -> tuple[str, list[Block]]:
     """The abstract, if one is marked, and the blocks after it."""
-    at = _abstract_label(blocks)
+    at, lead = _abstract_label(blocks), []
     if at is not None and (label := ABSTRACT.match(blocks[at].text)):
         rest = blocks[at].text[label.end() :]
+        if "bstract" not in label[0].lower():  # a report's opening may come before its "Summary"
+            lead = [block for block in blocks[:at] if _is_lead(block)]
         blocks = [Block(rest)] * bool(rest) + blocks[at + 1 :]
     else:
         opening = one_line(stated)[:50]
@@ -242,7 +199,12 @@ def _take_abstract(blocks: list[Block], stated: str) -> tuple[str, list[Block]]:
             del parts[1 + structured :]  # it has no clear end
             break
         parts.append(f"{text.rstrip(':.')}:" if kind == "heading" else text)
-    return " ".join(parts), blocks[len(parts) :]
+    return " ".join(parts), lead + blocks[len(parts) :]
+
+
+def _is_lead(block: Block) -> bool:
+    text, kind = block
+    return kind in {"paragraph", "item"} and text.endswith((".", "。")) and is_prose(text)
 
 
 def _from_first_prose(blocks: list[Block]) -> list[Block]:

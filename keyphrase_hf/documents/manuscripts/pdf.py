@@ -17,24 +17,19 @@ from keyphrase_hf.documents.columns import fold
 from keyphrase_hf.documents.identifiers import find_doi
 from keyphrase_hf.documents.limits import MAX_DOCUMENT, MAX_PAGES, MAX_PDF_MEMORY, MAX_PDF_SECONDS
 from keyphrase_hf.documents.streams import InputFile
+from keyphrase_hf.text.back_matter import back_matter, is_references_heading
 
-from .outline import (
-    ABSTRACT,
-    KEYWORDS,
-    REFERENCES,
-    SECTION,
-    Block,
-    Kind,
-    Manuscript,
-    is_prose,
-    keyword_list,
-)
+from .labels import ABSTRACT, FILING, KEYWORDS, SECTION, keyword_list
+from .line_ends import UNSPACED, unwrapped, with_whole_words
+from .outline import Block, Kind, Manuscript, is_prose
+from .pdf_front import is_cover, without_contents
 from .pdf_pages import Line, in_reading_order, without_furniture
 
-_LIGATURE = re.compile("[\ufb00-\ufb06]")
+_LOOK_ALIKE = re.compile("[\ufb00-\ufb06\u2f00-\u2fd5]")  # ligatures; radicals for Han characters
 _LOOSE_ACCENT = re.compile("([¨´ˆ˜]) ?([aeiouyınAEIOU])")  # as older TeX sets them
 _ACCENTS = {"¨": "\u0308", "´": "\u0301", "ˆ": "\u0302", "˜": "\u0303"}
-_BROKEN = re.compile(r"(?<![\w-])([\w-]{1,60}+)\xad\n?+(\w{1,60}+)")
+_FIRST_WORD = re.compile(rf"[{UNSPACED}가-힣]|[^\s{UNSPACED}]*")  # where a line may end
+_GOES_ON = re.compile(rf"[^。．！？：]{{30}}(?<=[{UNSPACED}가-힣])\n[{UNSPACED}가-힣]")
 _BANNER = re.compile(r"(?i)journal|proceedings|transactions|university|\bvol\b|issn|www\.|©")
 _MARKED_NAME = re.compile(r"\b[A-Z][a-z]{2,},? ?[\d∗*†‡]")  # as authors point to addresses
 _NOTE_MARKS = "∗*†‡§⋆☆✩, "
@@ -46,28 +41,41 @@ logger = logging.getLogger(__name__)
 def read(file: InputFile) -> Manuscript:
     found = _extract(file.content())
     printed = [[Line(_letters(text), *rest) for text, *rest in page] for page in found["pages"]]
-    pages = [in_reading_order(page) for page in without_furniture(printed)]
+    stated, cover = found["metadata"], []
+    for _ in range(2):  # a repository's sheet may come before the publisher's
+        if len(printed) > 1 and printed[1]:
+            title = _title(printed[1], printed[1], _body_size(printed[:4]), stated["Title"])
+            if is_cover(printed[0], printed[1], _text_of(title)):
+                cover = printed.pop(0)
+    pages = [in_reading_order(page) for page in without_furniture(without_contents(printed))]
     _check_text(file.name, printed, pages)
-    sizes: Counter[float] = Counter()
-    for line in chain.from_iterable(pages):
-        if REFERENCES.fullmatch(line.text) and sizes:
-            break
-        sizes[line.size] += len(line.text)
-    body_size = sizes.most_common(1)[0][0]
+    body_size = _body_size(pages)
 
-    first = next(filter(None, pages))
-    title = _title(first, next(filter(None, printed)), body_size, found["metadata"]["Title"])
-    printed_title = "\n".join(line.text for line in title)
-    blocks = [Block(printed_title.rstrip(_NOTE_MARKS), "title")] if title else []
+    first, front = next(filter(None, pages)), next(filter(None, printed))
+    title = _title(first, front, body_size, stated["Title"])
+    title = title or (cover and _title(cover, cover, body_size, stated["Title"]))
+    blocks = [Block(_text_of(title).rstrip(_NOTE_MARKS), "title")] if title else []
     for page in filter(None, pages):
         lines = [line for line in page if line not in title] if page is first else page
         blocks += _blocks(lines, body_size, page is first)
-    front = "\n".join(line.text for line in next(filter(None, printed)))
     return Manuscript(
-        _with_whole_words(_rejoined(blocks)),
-        keywords=keyword_list(found["metadata"]["Keywords"]),
-        details=_details(front),
+        list(_mended(_rejoined(blocks))),
+        keywords=keyword_list(stated["Keywords"]),
+        details={"year": None, "doi": None} | _details(_text_of(cover)) | _details(_text_of(front)),
     )
+
+
+def _text_of(lines: list[Line]) -> str:
+    return "\n".join(line.text for line in lines)
+
+
+def _body_size(pages: list[list[Line]]) -> float:
+    lines = list(chain.from_iterable(pages))
+    left_out = back_matter([line.text for line in lines])
+    sizes: Counter[float] = Counter()
+    for at, line in enumerate(lines):
+        sizes[line.size] += len(line.text) * (at not in left_out)
+    return sizes.most_common(1)[0][0]
 
 
 def _extract(content: bytes) -> dict[str, Any]:
@@ -94,7 +102,7 @@ def _extract(content: bytes) -> dict[str, Any]:
 
 
 def _letters(text: str) -> str:
-    text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    text = _LOOK_ALIKE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
     return _LOOSE_ACCENT.sub(lambda found: found[2].replace("ı", "i") + _ACCENTS[found[1]], text)
 
 
@@ -157,7 +165,7 @@ def _blocks(lines: list[Line], body_size: float, is_first_page: bool) -> Iterato
         else:
             paragraphs.append([line])
     for paragraph in paragraphs:
-        text, size = "\n".join(line.text for line in paragraph), paragraph[-1].size
+        text, size = _text_of(paragraph), paragraph[-1].size
         stands_out = size > 1.08 * body_size or (paragraph[-1].bold and size > 0.9 * body_size)
         kind: Kind = "paragraph"
         if _CAPTION.match(text) or (is_first_page and _NOTICE.match(text)):
@@ -165,7 +173,7 @@ def _blocks(lines: list[Line], body_size: float, is_first_page: bool) -> Iterato
         is_small_prose = not is_first_page and len(text) > 200 and is_prose(text)  # as methods are
         if size < body_size * (0.8 if is_small_prose else 0.93):
             kind = "small print"
-        elif stands_out and len(text) < 120 and not text.endswith("."):
+        elif stands_out and len(text) < 120 and not text.endswith((".", "。", "．")):
             kind = "heading"
         yield Block(text, kind)
 
@@ -177,18 +185,23 @@ def _continues(paragraph: list[Line], line: Line, spacing: float) -> bool:
         return not KEYWORDS.match(line.text) and not ABSTRACT.fullmatch(line.text)
     if abs(last.size - line.size) > 0.6 or not 0 < step < 1.35 * spacing * line.size:
         return False
-    if any(pattern.fullmatch(x.text) for pattern in (SECTION, REFERENCES) for x in (last, line)):
+    if any(SECTION.fullmatch(x.text) or is_references_heading(x.text) for x in (last, line)):
         return line.text[0].islower() and not last.bold and len(paragraph) > 1
-    if KEYWORDS.match(line.text) and not line.text[0].islower():
+    if (KEYWORDS.match(line.text) or FILING.match(line.text)) and not line.text[0].islower():
         return False
-    if (found := ABSTRACT.match(line.text)) and found["mark"] is not None and found[0][0].isupper():
+    if (
+        (found := ABSTRACT.match(line.text))
+        and found["mark"] is not None
+        and not found[0].islower()
+    ):
         return False
-    if KEYWORDS.fullmatch(paragraph[0].text) and not re.search("[,;·]", last.text):
+    if KEYWORDS.fullmatch(paragraph[0].text) and not re.search("[,;·，；、]", last.text):
         return True  # one keyword a line
-    if last.text.endswith(("\xad", ",", ";", "·")):
+    if last.text[-1] in "\xad,;·，；、":
         return True
     room = max(line.right, *(earlier.right for earlier in paragraph[-5:])) - last.right
-    would_fit = room > (len(line.text.split()[0]) + 2) * 0.55 * line.size
+    first_word = _FIRST_WORD.findall(line.text)[0]
+    would_fit = room > (len(first_word) + 2) * (0.55 if first_word < "\u2e80" else 1) * line.size
     return not would_fit and (last.bold == line.bold or line.text[0].islower())
 
 
@@ -197,8 +210,9 @@ def _rejoined(blocks: list[Block]) -> list[Block]:
     joined: list[Block] = []
     last = None  # the latest paragraph
     for block in blocks:
-        if last is not None and block.kind == "paragraph" and block.text[0].islower():
-            before = joined[last].text
+        before = joined[last].text if last is not None and block.kind == "paragraph" else ""
+        goes_on = block.text[0].islower() or _GOES_ON.search(f"{before[-30:]}\n{block.text[0]}")
+        if last is not None and before and goes_on:
             is_label = ABSTRACT.match(block.text) or KEYWORDS.match(block.text)
             is_list = KEYWORDS.match(before) and before[-1] not in ",;\xad"
             if before[-1] not in ".!?:" and not is_label and not is_list and len(before) < 20_000:
@@ -210,29 +224,18 @@ def _rejoined(blocks: list[Block]) -> list[Block]:
     return joined
 
 
-def _with_whole_words(blocks: list[Block]) -> list[Block]:
-    """A hyphen at a line's end stays only where the paper's own spelling speaks for it."""
-    texts = [re.sub(r"(?<=\w)[-‐]\n", "\xad\n", block.text) for block in blocks]
-    unbroken = _BROKEN.sub(" ", "\n".join(texts)).lower()
-    words = set(re.findall(r"\w+", unbroken))
-    compounds = set(re.findall(r"\b(\w++)(?=-(\w+))", unbroken))
-
-    def join(found: re.Match[str]) -> str:
-        left, right = found[1].rpartition("-")[2].lower(), found[2].lower()
-        is_one_case = found[1][-1].islower() == found[2][0].islower() and right[0].isalpha()
-        are_words = min(len(left), len(right)) > 3 and right in words and left in words
-        keeps = (left, right) in compounds or (
-            left + right not in words and (are_words or not is_one_case or not left[-1:].isalpha())
-        )
-        return f"{found[1]}{'-' * keeps}{found[2]}"
-
-    return [Block(_BROKEN.sub(join, text), b.kind) for text, b in zip(texts, blocks, strict=True)]
+def _mended(blocks: list[Block]) -> Iterator[Block]:
+    """A line's end still counts after a label, and among keywords, which may be one a line."""
+    for text, block in zip(with_whole_words([b.text for b in blocks]), blocks, strict=True):
+        label = ABSTRACT.match(text)
+        start = len(text) if KEYWORDS.match(text) else label.end() if label else 0
+        yield Block(text[:start] + unwrapped(text[start:]), block.kind)
 
 
 def _details(first_page: str) -> dict[str, Any]:
     """The year of the copyright, and the DOI if the page has just one and cites none."""
     lines = first_page.split("\n")
     dois = {find_doi(line, marked=True) for line in lines} - {None}
-    is_own = len(dois) == 1 and not any(map(REFERENCES.fullmatch, lines))
+    is_own = len(dois) == 1 and not any(map(is_references_heading, lines))
     year = re.search(r"(?:©|Copyright)\D{0,30}((?:19|20)\d\d)\b", first_page)
-    return {"year": year and year[1], "doi": dois.pop() if is_own else None}
+    return ({"year": year[1]} if year else {}) | ({"doi": dois.pop()} if is_own else {})

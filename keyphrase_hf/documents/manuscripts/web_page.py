@@ -8,10 +8,13 @@ import lxml.etree
 import lxml.html
 
 from keyphrase_hf.documents.cleaning import one_line
+from keyphrase_hf.documents.columns import fold
 from keyphrase_hf.documents.limits import MAX_MARKUP, MAX_TAGS
 from keyphrase_hf.documents.streams import InputFile
 
-from .outline import Block, Kind, Manuscript, keyword_list
+from .labels import keyword_list
+from .line_ends import unwrapped
+from .outline import Block, Kind, Manuscript
 
 _KINDS: dict[str, Kind] = {
     **dict.fromkeys(["h1", "h2", "h3", "h4", "h5", "h6"], "heading"),
@@ -101,7 +104,9 @@ def _article(page: Any) -> Any:
             element.drop_tree()
     whole = _size(page)
     for element in list(page.iterdescendants(lxml.etree.Element)):
-        names = f"{element.get('class', '')} {element.get('id', '')} {element.get('role', '')}"
+        names = f"{element.get('class', '')} {_own_id(element)} {element.get('role', '')}"
+        if element.tag not in _BLOCKS and re.search(r"\breference (?:in|ex)ternal\b", names):
+            continue  # Sphinx's name for any link in a sentence
         is_list = re.search("(?i)ref|biblio|comment", names) and element.find(".//h1") is None
         is_citation = element.tag == "sup" and element.find("a") is not None
         is_data = element.tag == "table" and element.find(".//th") is not None
@@ -118,6 +123,17 @@ def _article(page: Any) -> Any:
     return page
 
 
+def _own_id(element: Any) -> str:
+    """Less an id made from a heading, as "related-work" or "market-share" name no furniture."""
+    name = element.get("id", "")
+    if not _FURNITURE.search(name) or name.lower() in {"comments", "navigation", "footnotes"}:
+        return name
+    heading = element.xpath(
+        "string((.|*[position() < 4])[self::h1 or self::h2 or self::h3 or self::h4])"
+    )
+    return "" if fold(name) in fold(heading) else name
+
+
 def _size(element: Any) -> int:
     return int(element.xpath("string-length(normalize-space())"))
 
@@ -128,7 +144,7 @@ def blocks_of(root: Any) -> Iterator[Block]:
     for event, element in lxml.etree.iterwalk(root, ("start", "end")):
         tag, names = element.tag, element.get("class", "")
         if tag in _BLOCKS or element is root:
-            lines = map(one_line, _EMPTY_BRACKETS.sub("", "".join(pieces)).split("\0"))
+            lines = map(one_line, _EMPTY_BRACKETS.sub("", unwrapped("".join(pieces))).split("\0"))
             if text := "\n".join(filter(None, lines)):
                 yield Block(text, kinds[-1])
             pieces = []

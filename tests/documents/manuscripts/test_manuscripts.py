@@ -6,7 +6,7 @@ import pytest
 from sample_files import ABSTRACT, BODY, KEYWORDS, MANUSCRIPTS, TITLE, column, docx, pdf
 
 from keyphrase_hf import read_documents
-from keyphrase_hf.documents.manuscripts.outline import keyword_list
+from keyphrase_hf.documents.manuscripts.labels import keyword_list
 
 TEXT = f"{ABSTRACT}\n\nIntroduction\n\n{BODY}"
 
