@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 
 from keyphrase_hf.documents.columns import Columns
-from keyphrase_hf.documents.paths import STDIN, Paths, expand
+from keyphrase_hf.documents.paths import Paths, expand
 from keyphrase_hf.documents.reading import RecordReader
 from keyphrase_hf.documents.record import Record
 from keyphrase_hf.schema.document import Document
@@ -36,11 +36,12 @@ def records_from(
     )
     reader, files = RecordReader(columns, args.encoding, args.skip_bad, labelled), expand(paths)
     reader.check(files)
-    return _flushing(reader.read(files)) if STDIN in files else reader.read(files)
+    records = reader.read(files)
+    return records if all(path.is_file() for path in files) else _flushing(records)
 
 
 def _flushing(records: Iterator[Record]) -> Iterator[Record]:
-    """What was printed for a record goes out before the wait for the next."""
+    """What was printed for a record goes out before the wait for a pipe's next."""
     for record in records:
         yield record
         sys.stdout.flush()

@@ -17,6 +17,7 @@ _HEAD_START = dict.fromkeys(set(_ALPHABETS) - {"mac-roman"}, 0.015)
 _WINDOWS_MARKS = "‘’“”–—…".encode("cp1252")  # in English, these would pass for a Mac's letters
 _UTF8_SIGN = rb"(?:[\xc2-\xc5]|\xe2\x80)[\x80-\xbf]"  # such as ü, ł and ’
 _UTF8_IN_WORD = re.compile(rb"[a-z]%b(?![\x80-\xff])|(?<![\x80-\xff])%b[a-z]" % (2 * (_UTF8_SIGN,)))
+_UTF8_WORD = re.compile(rb"(?:[\xe0-\xef][\x80-\xbf]{2}){2}|(?:[\xce-\xdb][\x80-\xbf]){2}")
 
 
 def encoding_of(data: bytes) -> str:
@@ -47,7 +48,9 @@ def encoding_of(data: bytes) -> str:
 
 def stray_utf8(data: bytes, encoding: str) -> re.Match[bytes] | None:
     """A letter that the code page would garble, as "Müller" becomes "MÃ¼ller"."""
-    return _UTF8_IN_WORD.search(data) if encoding in _ALPHABETS else None
+    if encoding not in _ALPHABETS or data.isascii():
+        return None
+    return _UTF8_IN_WORD.search(data) or (_UTF8_WORD.search(data) if encoding == "cp1252" else None)
 
 
 def _tells(line: bytes) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -13,19 +14,17 @@ from keyphrase_hf.schema.sources import TEXT_COLUMNS
 # Zotero's Automatic Tags) are left out on purpose.
 _USUAL = {
     "id": "id docid documentid paperid pmid doi di do eid",
-    "title": f"{TEXT_COLUMNS['title']} dctermstitle 題名 論文名 論文名稱 タイトル 論文タイトル "
+    "title": f"{TEXT_COLUMNS['title']} 題名 論文名 論文名稱 タイトル 論文タイトル "
     "標題 제목 논문명 논문제목 العنوان عنوان başlık tytuł název judul назва",
-    "abstract": TEXT_COLUMNS["abstract"].replace(" text ", " dctermsabstract text ")
-    + " dctermsdescription 抄録 要旨 概要 초록 국문초록 요약 الملخص المستخلص چکیده özet "
-    "streszczenie abstrakt abstrak анотація",
+    "abstract": f"{TEXT_COLUMNS['abstract']} 抄録 要旨 概要 초록 국문초록 요약 الملخص المستخلص "
+    "چکیده özet streszczenie abstrakt abstrak анотація",
     "keyphrases": "keyphrases authorkeywords authorskeywords authkeywords keywords keyword "
     "keyphrase manualtags identifierkeywords identifierkeyword de kw k1 ot palabrasclave "
     "palavraschave motsclés schlagwörter parolechiave ключевыеслова keyword关键词 关键词 關鍵詞 "
     "關鍵字 キーワード 주제어 키워드 저자키워드 الكلماتالمفتاحية کلیدواژهها anahtarkelimeler "
-    "słowakluczowe klíčováslova katakunci ключовіслова dcsubjectkeywords dcsubjectkeyword "
-    "dcsubject dctermssubject dcsubjectother",
+    "słowakluczowe klíčováslova katakunci ключовіслова dcsubject dcsubjectother",
     "year": "year publicationyear pubyear publishedyear yearpublished yearofpublication "
-    "publicationdateyear py yr y1 issued dcdateissued dctermsissued published publicationdate "
+    "publicationdateyear py yr y1 issued dcdateissued published publicationdate "
     "pubdate datepublished dateofpublication prismcoverdate coverdate date dp ea earlyaccessdate "
     "da dcdate dcdatecreated año ano année jahr anno год year年 年 出版年 発行年 발행연도 "
     "발행년도 발행년 sourceyear",
@@ -33,12 +32,20 @@ _USUAL = {
     "doi链接 doilink lid aid m3 l2 l3 url ur link extra note dcidentifier dcidentifieruri "
     "dcidentifierother",
 }
+_SAME = {  # a repository's records use these side by side
+    "dctermstitle": "dctitle",
+    "dctermsissued": "dcdateissued",
+    "dctermsdescription": "dcdescription",
+    **dict.fromkeys(["dctermsabstract", "dcdescriptionresumo"], "dcdescriptionabstract"),
+    **dict.fromkeys(["dctermssubject", "dcsubjectkeyword", "dcsubjectkeywords"], "dcsubject"),
+}
 _SEVERAL = {"id", "year", "doi"}
 _IN_TWO_PARTS = ("extractivekeyphrases", "abstractivekeyphrases")  # the midas data sets
 # Where a part has a column for each language: DSpace's "dc.title[en_US]", and a heading with an
 # English gloss, such as "국문 초록 (Abstract)".
 _VERSION = re.compile(
-    r"(\w+\.[\w.]+)\[([\w*-]*)\]|[^\x00-\u036f][^()]*+\((?:[A-Za-z]+ )?([A-Za-z]{5,})\)"
+    r"(?i:(dc(?:terms)?[. _][\w. ]++)(?:\[([\w* -]*)\])?)"
+    r"|[^\x00-\u036f][^()]*+\((?:[A-Za-z]+ )?([A-Za-z]{5,})\)"
 )
 
 
@@ -79,7 +86,7 @@ class Columns:
         taken = {name for found in given.values() for name in found}
         free: dict[str, list[str]] = {}
         for name in (name for name in names if name not in taken):
-            found = free.setdefault(fold(name), [])
+            found = free.setdefault(_SAME.get(key := fold(name), key), [])
             if _VERSION.fullmatch(name) or all(map(_VERSION.fullmatch, found)):
                 found.append(name)
         if len(free.keys() & {"pt", "ti", "de", "ut"}) > 1:
@@ -94,12 +101,14 @@ class Columns:
         return Layout(**usual | given)
 
 
+@lru_cache(maxsize=4096)
 def fold(name: str) -> str:
     """A column's name as it is matched, whatever its case, punctuation and language."""
     version = _VERSION.fullmatch(name)
     return sources.fold(version[1] or version[3] if version else name)
 
 
+@lru_cache(maxsize=4096)
 def language_tag(name: str) -> str:
     version = _VERSION.fullmatch(name)
     return (version and version[2]) or ""

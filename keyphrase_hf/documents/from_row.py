@@ -50,7 +50,7 @@ def _versions(row: Mapping[str, Any], names: list[str], what: str) -> list[Tagge
     versions = []
     for name in names:
         text = _text(row[name], what)
-        values = text.split("||") if name.startswith(("dc.", "dcterms.")) else [text]  # DSpace's
+        values = text.split("||") if name[:2].lower() == "dc" else [text]  # DSpace's
         versions += [(language_tag(name), value) for value in values if value]
     return versions
 

@@ -67,7 +67,10 @@ def _head(blocks: Iterator[bytes], is_pipe: bool = False) -> bytes:
     head = bytearray()
     for block in blocks:
         head += block
-        if len(head) >= HEAD or (is_pipe and b"\n" in block and _JSON_LINE.match(head)):
+        if is_pipe and b"\n" in block and _JSON_LINE.match(head):
+            break
+        in_first_line = is_pipe and head[:2] == b'{"' and b"\n" not in head
+        if len(head) >= (MAX_RECORD if in_first_line else HEAD):
             break
     return bytes(head)
 
@@ -180,14 +183,16 @@ class InputFile:
                 "%s: not UTF-8, so read as %s. If letters look wrong, use --encoding.",
                 *(self.name, encoding),
             )
+        first = line + _line_ends(block.decode("ascii", "replace").partition("\ufffd")[0])
         decoder = codecs.getincrementaldecoder(encoding)("mark")
         for block in chain([block], self._rest, [b""]):  # noqa: B020
             text = decoder.decode(block, final=not block)
             if not self._given_encoding and (stray := stray_utf8(block, encoding)):
                 line += _line_ends(block[: stray.start()].decode("latin-1"))
                 raise ValueError(
-                    f"line {line} is UTF-8, and earlier lines are {encoding}. If files were "
-                    "joined, give each by itself"
+                    f"line {line} is UTF-8, but line {first} is not. Open the file as UTF-8 in a "
+                    "text editor and retype what is garbled, or go on without such records with "
+                    "--encoding utf-8 --skip-bad"
                 )
             if (at := text.find(UNDECODED)) >= 0:
                 self.damaged = True

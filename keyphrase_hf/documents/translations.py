@@ -74,7 +74,7 @@ def in_language_of(
 
 def _code(tag: str) -> str:
     """`en` for en_US and eng."""
-    code = tag.lower().replace("_", "-").partition("-")[0].strip("*")
+    code = re.split("[-_ *]", tag.lower())[0]
     return _TWO_LETTERS.get(code, code[:2])
 
 

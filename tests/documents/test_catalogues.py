@@ -77,7 +77,7 @@ def test_a_remark_is_no_part_of_the_abstract(read, note):
 
 def test_a_harvest_of_many_records(read):
     assert [d["title"] for d in read(oai(*[MARC, MODS] * 200))] == [TITLE] * 400
-    with pytest.raises(ValueError, match=r"record 1: records of <didl> are not known.*oai_dc"):
+    with pytest.raises(ValueError, match=r"record 1: this kind of <didl> is not known.*oai_dc"):
         read(oai("<didl/>"))
 
 
@@ -98,8 +98,8 @@ def test_a_catalogue_s_punctuation_is_no_part_of_a_title(read, subfields, title)
 def test_dspace_spreads_a_part_over_columns_and_values(read):
     spanish = "Estudiamos los tejados de pizarra y el musgo. La cubierta del norte fue la mayor."
     found = read(
-        "id,dc.title[en],dc.title[es],dc.description.abstract[en],dc.description.abstract[es],"
-        "dc.subject[en],dc.subject[es]\n"
+        "id,DC.TITLE[EN],Dc Title [es],dc.description.abstract[en],dc.description.abstract[es],"
+        "dc.subject.keyword[en],dc.subject[es]\n"
         f"1,,Musgo,{ABSTRACT},{spanish},moss,musgo||tejados\n"
         f'2,{TITLE},,{spanish}||{ABSTRACT},,"roofs, slate||moss; lichen",\n',
         "a.csv",
@@ -126,7 +126,7 @@ def test_korean_headings(read):
 def test_proquest_s_running_text_has_no_labels(read):
     rule = "_" * 60
     found = read(
-        f"{rule}\n\nMoss: A survey\n\nhttps://www.proquest.com/docview/1\n\nAbstract: "
+        f"{rule}\n\nMoss: A survey\n\nhttps://www.proquest.com/docview/1\n\nAbstract (English): "
         f"Aim: To count.\n\nResults: Many.\n\nSubject: Plants\n\n"
         f"{rule}\n\nRoofs\n\nAbstract: None available.\n\n"
         "Full text: They leak.\nReporter: Why?\n\nProQuest document ID: 8\n"

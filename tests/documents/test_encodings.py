@@ -65,10 +65,12 @@ def test_damaged_utf8_stops_at_its_line_and_the_remedies_work(read, sound, betwe
     assert titles(read, retyped)[-2] == "It’s"
 
 
-def test_utf8_long_after_a_code_page_is_not_garbled(read):
-    content = f"title,year\nCafé,1\n{ENGLISH * 400}".encode("cp1252") + "Müller,2\n".encode()
-    with pytest.raises(ValueError, match="line 403 is UTF-8, and earlier lines are cp1252"):
+@pytest.mark.parametrize("sound", ["Müller", "热泵", "Иван"])
+def test_utf8_long_after_a_stray_byte_is_not_garbled(read, sound):
+    content = f"title,year\nCafé,1\n{ENGLISH * 400}".encode("cp1252") + f"{sound},2\n".encode()
+    with pytest.raises(ValueError, match=r"line 403 is UTF-8, but line 2 is not.*utf-8 --skip-bad"):
         titles(read, content)
+    assert titles(read, content, encoding="utf-8", skip_bad=True)[-1] == sound
 
 
 @settings(max_examples=20)

@@ -109,6 +109,10 @@ PLACES = {  # quadratic time would make each of these take minutes
     "a.html": "<html><h1>a@b</h1><p>Keywords@(@x",
     "a.md": "# a@b\n\nKeywords@x [@",
     "a.tex": r"\title{a@b}\foo@x (@",
+    "a.srt": "1\n00:00:01,000 --> 00:00:02,000@\na@b [@<i@\n@\n",
+    "ebsco.txt": "TI- a\nAU- x\n@x\nSO- x@1@(\nAB@-\n",
+    "ovid.txt": "<1>\nTitle\n  a@b\nSource@\n  x@1\n",
+    "proquest.txt": "Document 1 of 1\na@b\nAbstract@: x\n",
     "a.txt": "[@a@b,@\n%@",
 }
 

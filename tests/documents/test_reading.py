@@ -201,6 +201,7 @@ def test_a_reader_left_unfinished_exits_quietly(tmp_path):
     ("columns", "year", "doi"),
     [
         ({"Year": 2019.0, "DOI": "https://doi.org/10.5555/a%3Cb"}, 2019, "10.5555/a<b"),
+        *(({"Year": year}, 2019, None) for year in ("2,019", "2.019E+03", "２０１９年")),
         ({"Y1": "1-6 Oct. 2023", "DO": "doi: 10.5555/A.1."}, 2023, "10.5555/A.1"),
         ({"DP": "2021 Sep", "LID": "S01 [pii]; 10.5555/a(1)b [doi]"}, 2021, "10.5555/a(1)b"),
         ({"issued": {"date-parts": [[1998, 6]]}, "URL": "http://doi.org/10.5/a"}, 1998, "10.5/a"),

@@ -22,6 +22,8 @@ def test_only_what_is_said_is_read(read, name):
         (srt("No.", "No.", pause=9), "No. No."),
         (srt("It was in", "1998", "or so."), "It was in 1998 or so."),
         (srt("Note: it is", "-5 degrees, a < b"), "Note: it is -5 degrees, a < b"),
+        ("WEBVTT\n\n00:01.0 --> 00:02.0\nIn\n1998\n\n00:02.0 --> 00:03.0\nor so", "In 1998 or so"),
+        (srt("NOTE this", "One\ntwo", "two\nthree", pause=9), "NOTE this One two three"),
         (srt("屋根の苔を", "調べた。"), "屋根の苔を調べた。"),
         (srt("One", "two").replace("\n\n", "\n"), "One two"),
         (srt("One", "two").replace("\n", "\n\n"), "One two"),

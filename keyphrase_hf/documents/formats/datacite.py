@@ -35,7 +35,8 @@ def row(record: dict[str, Any]) -> dict[str, Any]:
     )
     subtitles = dict(reversed(tagged("title", "Subtitle")))
     titles = [(tag, ": ".join(filter(None, [t, subtitles.pop(tag, "")]))) for tag, t in titles]
-    abstracts = tagged("description", "Abstract") or tagged("description", None, "Other")
+    abstracts = tagged("description", "Abstract")
+    abstracts = abstracts or tagged("description", None, "Other", "Methods", "TechnicalInfo")
     keywords = [  # the rest are a classification's or a thesaurus's
         (str(entry.get("lang") or ""), text)
         for entry in _entries(record, "subjects")
@@ -47,7 +48,9 @@ def row(record: dict[str, Any]) -> dict[str, Any]:
     host, types = _object(record, "container"), _object(record, "types")
     kind = str(types.get("resourceTypeGeneral") or "")
     return text_cells(titles, abstracts, keywords) | {
-        "Authors": [creator.get("name") for creator in _entries(record, "creators")],
+        "Authors": [
+            creator.get("name") or _name(creator) for creator in _entries(record, "creators")
+        ],
         "Year": record.get("publicationYear") or next(iter(issued), ""),
         "DOI": record.get("doi") or record.get("id"),
         "Journal": host.get("title"),
@@ -59,6 +62,12 @@ def row(record: dict[str, Any]) -> dict[str, Any]:
         "Type": _KINDS.get(kind, kind) or types.get("resourceType"),
         "URL": record.get("url"),
     }
+
+
+def _name(creator: dict[str, Any]) -> str:
+    return ", ".join(
+        str(creator[part]) for part in ("familyName", "givenName") if creator.get(part)
+    )
 
 
 def _entries(record: dict[str, Any], name: str) -> list[dict[str, Any]]:

@@ -46,10 +46,12 @@ _EXPORTS: list[tuple[str, ReadRows]] = [
     (r"\{Reference Type\} ?[:：]", dialects.NOTEEXPRESS.read),
     (r"(?:SrcDatabase-来源库|Title-题名)[:：]", dialects.CNKI.read),
     (
-        r"(?:Record: \d+\s++)?(?:[A-Z][A-Z0-9]- .*\s++){0,9}TI- (?:.*\s++){1,9}?[A-Z][A-Z0-9]- ",
+        r"(?:Record: \d+\s++)?(?:(?!TI)[A-Z][A-Z0-9]- .*+\s++)*+"
+        r"TI- (?:.*+\s++){1,9}?[A-Z][A-Z0-9]- ",
         dialects.EBSCO.read,
     ),
     (r"Record: \d+\s++Title:", dialects.EBSCO_LABELLED.read),
+    (proquest.SIGNATURE, proquest.read),
     (r"TY {1,2}- ", dialects.RIS.read),
     (r"Record #\d+ of \d+\s++[A-Z]{2}: ", dialects.COCHRANE.read),
     (r"(?i:RefWorks Export Tag)", dialects.REFWORKS.read),  # a legend of the tags comes first
@@ -67,10 +69,6 @@ _SIGNATURES: list[tuple[str, ReadRows]] = [
         manuscripts.read_latex,
     ),
     (rf"WEBVTT\b|(?:\d+\s++)?{subtitles.TIMING.pattern}", subtitles.read),
-    (
-        proquest.SIGNATURE,
-        proquest.read,
-    ),
     *_EXPORTS,
 ]
 # A record's number, after the search's history, and then its first tag or label.

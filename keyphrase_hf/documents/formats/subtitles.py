@@ -4,6 +4,7 @@ import html
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from keyphrase_hf.documents.cleaning import one_line, without_disguises
@@ -15,16 +16,17 @@ from .placed_rows import PlacedRows
 
 _TIME = r"(?:\d{1,3}:)?\d\d?:\d\d?(?:[.,:]\d{1,3})?"
 TIMING = re.compile(rf"({_TIME}) *[-–—]+> *({_TIME})")
-_ASIDE = re.compile(r"(?:NOTE|STYLE|REGION|WEBVTT)(?:\s|$)")
+_NEXT_NUMBER, _NEXT_NAME = re.compile(r"(?m)^\d++\Z"), re.compile(r"(?:^|\n)\n.++\Z")
+_ASIDE = re.compile(r"\n?(?:NOTE|STYLE|REGION|WEBVTT)(?:\s|$)")
 _UNSAID = re.compile(
-    r"<rt>[^<]{0,99}+|</?[A-Za-z\d][^<>\n]{0,200}+>|\{\\[^{}\n]{0,99}+\}"  # markup
+    r"<rt>[^<]{0,99}+|</?[A-Za-z][^<>\n]{0,200}+>|<[\d:.]++>|\{\\[^{}\n]{0,99}+\}"  # markup
     r"|\[[^\[\]]{0,60}+\]|^\([^()]{0,60}+\)$|[♪♫]",  # sounds
     re.MULTILINE,
 )
 _TURN = re.compile(r"^(?:>>+|[-–](?!\d)) ?")
 _SPEAKER = re.compile(r"((?:[^\W\d_a-z][\w.'’-]*+ ?(?:\d+|\([^()]+\))? ?){1,4}): ")
 _NO_SPACE = re.compile(r"(?<=[\u3000-\u9fff\uff00-\uffef]) (?=[\u3000-\u9fff\uff00-\uffef])")
-_PAUSE = 0.05  # seconds after which the same words are said again, and not only shown again
+_PAUSE = 0.5  # seconds after which the same words are said again, and not only shown again
 
 
 class _Cue(NamedTuple):
@@ -49,26 +51,20 @@ def read(file: InputFile, columns: Columns) -> PlacedRows:
 def _cues(text: str) -> Iterator[_Cue]:
     lines = [line.strip() for line in text.split("\n")]
     starts = [at for at, line in enumerate(lines) if TIMING.match(line)]
-    if not starts and not text.lstrip().startswith("WEBVTT"):
+    is_vtt = text.lstrip().startswith("WEBVTT")
+    if not starts and not is_vtt:
         raise ValueError("not subtitles: no line has times such as 00:00:01,000 --> 00:00:04,000")
-    for at, end in zip(starts, [*starts[1:], len(lines)], strict=False):
-        own = lines[at + 1 : end]
-        filled = [line for line in own if line]
-        if end < len(lines) and filled and (filled[-1].isdigit() or _ends_in_name(own)):
-            own = own[: len(own) - 1 - own[::-1].index(filled[-1])]
-        said = "\n".join(part for part in "\n".join(own).split("\n\n") if not _ASIDE.match(part))
-        if broken := next(
-            (line for line in said.split("\n") if "-->" in line and line[0].isdigit()), ""
-        ):
-            raise ValueError(f"line {lines.index(broken, at) + 1}: {broken!r:.60} is not two times")
-        plain = html.unescape(_UNSAID.sub("", said)).split("\n")
+    for number, line in enumerate(lines, start=1):
+        if "-->" in line and line[0].isdigit() and not TIMING.match(line):
+            raise ValueError(f"line {number}: {line!r:.60} is not two times")
+    for at, end in pairwise([*starts, len(lines)]):
+        body = "\n".join(lines[at + 1 : end])
+        if end < len(lines):
+            body = _NEXT_NAME.sub("", body) if is_vtt else _NEXT_NUMBER.sub("", body.rstrip())
+        parts = (part for part in body.split("\n\n") if not (is_vtt and _ASIDE.match(part)))
+        plain = map(one_line, html.unescape(_UNSAID.sub("", "\n".join(parts))).split("\n"))
         start, stop = map(_seconds, TIMING.findall(lines[at])[0])
-        yield _Cue(start, stop, [line for p in plain if (line := _TURN.sub("", one_line(p)))])
-
-
-def _ends_in_name(lines: list[str]) -> bool:
-    """Whether the last line is the next cue's name, which stands right above its times."""
-    return len(lines) > 1 and bool(lines[-1]) and not lines[-2]
+        yield _Cue(start, stop, [words for line in plain if (words := _TURN.sub("", line))])
 
 
 def _seconds(time: str) -> float:
@@ -82,7 +78,7 @@ def _said(cues: Iterator[_Cue]) -> list[str]:
     said: list[str] = []
     last = _Cue(0, 0, [])
     for cue in cues:
-        shown = last.lines[-9:] if cue.start - last.end < _PAUSE else []
+        shown = last.lines[-9:] if len(cue.lines) > 1 or cue.start - last.end < _PAUSE else []
         for count in range(min(len(shown), len(cue.lines)), 0, -1):
             *whole, growing = shown[-count:]
             if cue.lines[: count - 1] == whole and f"{cue.lines[count - 1]} ".startswith(

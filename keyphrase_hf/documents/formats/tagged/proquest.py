@@ -11,7 +11,7 @@ from keyphrase_hf.documents.limits import check_record_size
 from keyphrase_hf.documents.streams import InputFile
 
 SIGNATURE = (
-    r"(?:_{40,}\s++)?Report Information from ProQuest"
+    r"(?:_{40,}\s++)?(?:Report Information from ProQuest|Document \d+ of \d+ *\n)"
     r"|_{40,}+\s(?s:.*?)(?:ProQuest|proquest\.com/)"
 )
 _RULE = re.compile(r"_{40,}\s*$")
@@ -28,7 +28,6 @@ _NAMES = {
     "Identifier / keyword": "Keywords",
     "ProQuest document ID": "Document ID",
     "Document URL": "URL",
-    "Abstract (summary)": "Abstract",
     "Full Text": "Full text",
 }
 _NOTHING = {"None available.", "Not available."}
@@ -44,10 +43,11 @@ def _sections(file: InputFile) -> Iterator[tuple[int, list[str]]]:
     lines: list[str] = []
     start, size = 1, 0
     for number, line in enumerate(file.lines(), start=1):
-        if _RULE.match(line := without_disguises(line).strip()):
+        line = without_disguises(line).strip()
+        if (is_rule := _RULE.match(line)) or (line[:9] == "Document " and _NUMBER.fullmatch(line)):
             yield start, lines
             lines, start, size = [], number, 0
-        elif line:
+        if line and not is_rule:
             check_record_size(size := size + len(line))
             lines.append(line)
     yield start, lines
@@ -61,8 +61,12 @@ def _row(lines: list[str]) -> dict[str, Any] | None:
     name, value = "", []
     for line in rest:
         label = _LABEL.match(line)
-        if label and (name not in {"Abstract", "Full text"} or _LABELS.fullmatch(label[1])):
+        if label and (
+            not name.startswith(("Abstract", "Full text")) or _LABELS.fullmatch(label[1])
+        ):
             name, value = _NAMES.get(label[1], label[1]), [line[label.end() :]]
+            if name.startswith("Abstract (") and "Abstract" not in fields:  # names its language
+                name = "Abstract"
             fields.setdefault(name, value)  # the authors are listed twice
         elif line.startswith("http") and name in {"", "Author", "Publication info"}:
             fields.setdefault("Link", [line])

@@ -35,13 +35,15 @@ def row(record: Element) -> dict[str, Any]:
         return [text for _, text in tagged(names)]
 
     descriptions = tagged("description")
-    abstracts = tagged("abstract description.abstract") or _without_notes(descriptions)
+    abstracts = tagged("abstract description.resumo description.abstract") or _without_notes(
+        descriptions
+    )
     keywords = tagged("subject subject.keyword subject.keywords subject.other")
     links = values("identifier.doi identifier.uri identifier")
     dois = [find_doi(link, marked=not link.startswith("10.")) for link in links]
-    # OJS has an article's own DOI among its relations, which elsewhere are other works.
-    sources = [s for s in values("relation.ispartof isPartOf source") if re.search(r"\w \w", s)]
-    dois += [find_doi(text) for text in values("source relation") if text.startswith("10.")]
+    dois += [find_doi(text) for text in values("source relation") if text[:3] == "10."]  # OJS's
+    hosts = [source_parts(line) for line in values("relation.ispartof isPartOf")]
+    hosts += [host for host in map(source_parts, values("source")) if "Volume" in host]
     return {
         **text_cells(
             tagged("title title.alternative alternative"),
@@ -51,7 +53,7 @@ def row(record: Element) -> dict[str, Any]:
         "Authors": values("creator contributor.author"),
         "Date": _date(values("issued date.issued") or values("date") or values("created")),
         "DOI": next(filter(None, dois), ""),
-        **source_parts(sources[0] if sources else ""),
+        **(hosts[0] if hosts else {}),
         "Publisher": "; ".join(values("publisher")),
         "Type": "; ".join(values("type")),
         "Link": next((link for link in links if link.startswith("http")), ""),

@@ -24,7 +24,7 @@ _ROWS: dict[str, Callable[[Element], dict[str, Any]]] = {
 }
 _ERRORS = ("error", "ERROR", "diagnostic")
 _RECORDS_OF_ROOT: dict[str, Collection[str]] = {
-    **{name: (name,) for name in (*_ROWS, "article")},
+    **{name: (name,) for name in (*_ROWS, "article", "metadata")},
     **dict.fromkeys(pubmed.SETS, ("*",)),
     **dict.fromkeys(["eFetchResult", "ePostResult", "eSummaryResult"], ("*",)),  # error replies
     "eSearchResult": ("Id", *_ERRORS),
@@ -86,7 +86,7 @@ def _is_deleted(element: Element) -> bool:
 def _row(file: InputFile, root: str, element: Element) -> dict[str, Any]:
     if local_name(element) == "record":  # as a harvester saves it
         element = next(element.iterfind("{*}metadata"), element)
-    if local_name(element) in {"metadata", "recordData"}:
+    if local_name(element) in {"metadata", "recordData"} and element.find("{*}title") is None:
         known = (part for part in element.iter() if local_name(part) in {*_ROWS, "article"})
         element = next(known, next(iter(element), element))
     name = local_name(element)
@@ -96,8 +96,10 @@ def _row(file: InputFile, root: str, element: Element) -> dict[str, Any]:
         return jats.paper(file, element) if root == "article" else jats.row(element)
     if name == "record" and marc.is_record(element):
         return marc.row(element)
-    if name in _ROWS:
+    if name in {"record", "metadata"} and element.find("{*}title") is not None:
+        return dublin_core.row(element)
+    if name in _ROWS and (name != "record" or root in {"xml", "records"}):  # EndNote's
         return _ROWS[name](element)
     if root in pubmed.SETS:
         raise ValueError(f"<{name:.40}> is not a PubMed article")
-    raise ValueError(f"records of <{name:.40}> are not known; ask the service for oai_dc")
+    raise ValueError(f"this kind of <{name:.40}> is not known; ask for Dublin Core (oai_dc)")
