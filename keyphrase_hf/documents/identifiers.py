@@ -6,24 +6,20 @@ from unicodedata import normalize
 from urllib.parse import unquote
 
 _YEAR = re.compile(r"(?<!\d)(?:1[4-9]|20)\d\d(?=(?:[01]\d[0-3]\d)?(?!\d))")  # 20190512 too
-_AS_NUMBER = re.compile(r"([12])[,. '](\d{3})(?:0*[Ee]\+?0?3)?")  # in a spreadsheet's format: 2,011
+_AS_NUMBER = re.compile(r"([12])[,. '](\d{3})(?:0*[Ee]\+?0?3)?")  # as a spreadsheet shows it
 _DOI = r"(?P<doi>10\.\d{1,9}(?:\.\d{1,9}){0,3}(?:/|%2F)\S{1,300})"
-_ANY_AS_NUMBER = re.compile(
-    r"([12])[,. '](\d{3})(?:0*[Ee]\+?0?3)?"
-)  # in a spreadsheet's format: 2,011
-_DOI = re.compile(rf"(?<![\d.]){_DOI}", re.IGNORECASE)
-_MARKED_AS_NUMBER = re.compile(
-    r"([12])[,. '](\d{3})(?:0*[Ee]\+?0?3)?"
-)  # in a spreadsheet's format: 2,011
-_DOI = re.compile(rf"(?:doi\.org/|\bdoi:? ?|(?<!\S)(?=\S{{1,300}} \[doi\])){_DOI}", re.IGNORECASE)
+_ANY_DOI = re.compile(rf"(?<![\d.]){_DOI}", re.IGNORECASE)
+_MARKED_DOI = re.compile(
+    rf"(?:doi\.org/|\bdoi:? ?|(?<!\S)(?=\S{{1,300}} \[doi\])){_DOI}", re.IGNORECASE
+)
 
 
 def find_year(cell: Any) -> int | None:
     """From a number, a date, a text such as "1-6 Oct. 2023", or CSL's `date-parts`."""
     text = str(cell) if str(cell).isascii() else normalize("NFKC", str(cell)[:200])
-    found = _YEAR.search(
-        "".join(number.groups()) if (number := _AS_NUMBER.fullmatch(text)) else text
-    )
+    if number := _AS_NUMBER.fullmatch(text):
+        text = number[1] + number[2]
+    found = _YEAR.search(text)
     return int(found[0]) if found else None
 
 
