@@ -2,11 +2,16 @@
 
 import html
 import json
+import re
 from typing import IO, Any
 
 from keyphrase_hf.collection.map.field_map import FieldMap
 
 _UNIT = 500  # pixels; VOSviewer's own coordinates lie about between -1 and 1, with y upwards
+# What VOSviewer reads as a number or as missing, and would not write back the same: "2.0", "NaN".
+_RETYPED = re.compile(
+    r"(?![1-9]\d{0,14}$)(null|nan|[-+]?[\d.]+(e[-+]?\d+)?|0[box][\da-f]+)", re.IGNORECASE
+)
 
 
 def write_vosviewer(found: FieldMap, stream: IO[bytes]) -> None:
@@ -48,5 +53,7 @@ def _as_html(label: str) -> str:
 
     It searches and quotes the label unparsed, so one that needs no escape, as "R&D", gets none.
     """
+    if _RETYPED.fullmatch(label):
+        return f"&#{ord(label[0])};{label[1:]}"
     is_plain = "<" not in label and html.unescape(label) == label
     return label if is_plain else html.escape(label, quote=False)

@@ -98,10 +98,10 @@ def test_vosviewers_format(tables):
 
 
 def test_vosviewer_reads_labels_as_html():
-    map_keyphrases(labelled("<digit> p<q R&D A&copy a>b"), "map.json", phrases="own")
+    map_keyphrases(labelled("<digit> p<q R&D A&copy a>b 2.0 2019"), "map.json", phrases="own")
     network = json.loads(Path("map.json").read_bytes())["network"]
     labels = [item["label"] for item in network["items"]]
-    assert labels == ["&lt;digit&gt;", "p&lt;q", "R&D", "A&amp;copy", "a>b"]
+    assert labels == ["&lt;digit&gt;", "p&lt;q", "R&D", "A&amp;copy", "a>b", "&#50;.0", "2019"]
     assert network["clusters"][0]["label"].startswith("<digit> · p<q")  # shown as it is
 
 
