@@ -5,7 +5,9 @@ alone are chains of accidents.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import count
 
 import numpy as np
 from scipy import sparse
@@ -13,21 +15,25 @@ from scipy import sparse
 from keyphrase_hf.collection.cooccurrence import incidence
 
 _LETTERS = 1000  # of each text
-# A word of an alphabet, two letters of Chinese, Japanese or Korean, or three of a script of India
-# or South-East Asia, whose vowel signs `re` does not take for letters.
-_PAIRED, _SIGNED = r"\u3040-\u9fff\uac00-\ud7a3", r"\u0900-\u109f\u1780-\u17ff"
-_TERM = re.compile(rf"[^\W\d_{_PAIRED}{_SIGNED}]{{3,}}|[{_PAIRED}]{{2}}|[{_SIGNED}]{{3}}")
 _PREFIX = 7  # letters, in place of a stemmer for each language
+# The start of a word, two letters of Chinese, Japanese or Korean, or three of a script of India or
+# South-East Asia, whose vowel signs `re` does not take for letters. Ranges are quicker than \w.
+_LETTER = r"[a-zß-öø-\u05ff\u0620-\u08ff\u10a0-\u177f\u1e00-\u1fff]"
+_PAIRED, _SIGNED = r"[\u3040-\u9fff\uac00-\ud7a3]", r"[\u0900-\u109f\u1780-\u17ff]"
+_WORD_START = re.compile(rf"({_LETTER}{{3,{_PREFIX}}}){_LETTER}*")
+_PIECE = re.compile(rf"{_PAIRED}{_PAIRED}|{_SIGNED}{{3}}")
 
 
 def document_vectors(texts: Sequence[str], lists: Sequence[Sequence[str]]) -> sparse.csr_array:
     """A unit row for each document: the words of its phrases and its opening, weighted by IDF."""
-    numbers: dict[str, int] = {}
+    numbers: dict[str, int] = defaultdict(count().__next__)
     rows = []
     for text, phrases in zip(texts, lists, strict=True):
-        words = _TERM.findall(" ".join([*phrases, text[:_LETTERS]]).lower())
-        terms = dict.fromkeys(word[:_PREFIX] for word in words)
-        rows.append([numbers.setdefault(term, len(numbers)) for term in terms])
+        opening = " ".join([*phrases, text[:_LETTERS]]).lower()
+        terms = _WORD_START.findall(opening) + (
+            [] if opening.isascii() else _PIECE.findall(opening)
+        )
+        rows.append(list(map(numbers.__getitem__, dict.fromkeys(terms))))
     holds = incidence(rows, len(numbers))
     counts = holds.sum(axis=0)
     vectors = holds.multiply(np.log(len(texts) / counts) * (counts > 1)).tocsr()

@@ -8,6 +8,8 @@ from keyphrase_hf.text.spelling import split
 
 _MAX_LETTERS = 5  # a longer word in capitals is only shouted
 _SHORT_WORD = re.compile(rf"\b[A-Za-z]{{2,{_MAX_LETTERS}}}\b")
+_SIGNS_AS_SPACES = bytes(c if c > 127 or re.match(r"\w", chr(c)) else 32 for c in range(256))
+_OTHER_SIGN = re.compile(r"[^\x00-\x7f](?<!\w)")
 _WORDS = """
 ace act age ages aid aids aim air ant ants ape arc arm art arts ash bad bag bat bed bee bet bit
 bold bot camp can cap car care cart case cast cat cats chip cod code cold core cot crab crop cups
@@ -29,6 +31,12 @@ def is_shouted(phrases: Sequence[str]) -> bool:
     return joined.isupper() and any(len(w) > _MAX_LETTERS and w.isalpha() for w in split(joined))
 
 
+def _words(text: str) -> list[str]:
+    """As `\\w+` finds them, but quicker."""
+    plain = text if text.isascii() else _OTHER_SIGN.sub(" ", text)
+    return plain.encode().translate(_SIGNS_AS_SPACES).decode().split()
+
+
 class Capitals:
     """How one collection writes its short words."""
 
@@ -45,7 +53,7 @@ class Capitals:
         in_texts: Counter[str] = Counter()
         for text in texts:
             if not text.isupper():
-                in_texts.update(wanted.intersection(_SHORT_WORD.findall(text)))
+                in_texts.update(wanted.intersection(_words(text)))
         self._uses += in_texts
         self._twofold = _ALSO_WORDS | {
             word

@@ -2,7 +2,7 @@
 
 import logging
 import sys
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -17,7 +17,7 @@ logger = logging.getLogger(__name__)
 @dataclass(slots=True)
 class VariantGroup:
     label: str = ""
-    forms: Counter[str] = field(default_factory=Counter)  # how many documents have each
+    forms: dict[str, int] = field(default_factory=dict)  # how many documents have each
     documents: list[int] = field(default_factory=list)
     place: int = sys.maxsize  # the earliest in any document's list
     is_general: bool = False  # any paper could have it, or nearly all of these do
@@ -43,6 +43,8 @@ class VariantGroup:
     def search_terms(self) -> list[str]:
         """Every way to write it, with an acronym in brackets as a term of its own."""
         forms = [*self.variants, *self.aliases]
+        if len(forms) == 1:  # as most are
+            return long_and_short(forms[0])
         return list(dict.fromkeys(term for form in forms for term in long_and_short(form)))
 
 
@@ -62,7 +64,7 @@ def group_variants(
             if key:
                 group = groups[key]
                 group.label = group.label or replacement or ""
-                group.forms[phrase] += 1
+                group.forms[phrase] = group.forms.get(phrase, 0) + 1
                 group.place = min(group.place, place)
                 if group.documents[-1:] != [document]:
                     group.documents.append(document)
@@ -79,23 +81,20 @@ def group_variants(
     too_many = _NEARLY_ALL * with_phrases if with_phrases >= _ENOUGH_TO_TELL else len(lists) + 1
     taken = {group.label for group in groups.values()}
     for key, group in found:
-        defined = (form for pair in variants.definitions(key) for form in pair)
-        group.aliases = tuple(
-            form for form in (group.label, *defined) if form and not variants.is_small_word(form)
-        )
+        group.aliases = (*variants.defined_forms(key), *[group.label] * bool(group.label))
         if not group.label:  # the thesaurus has the last word on both
             forms = group.variants
-            group.label = _free_label(forms, variants.long_form(key), taken)
+            group.label = _free_label(forms, key, variants, taken)
             group.is_general = len(group.documents) >= too_many or is_general(group.label)
             taken.add(group.label)
     return sorted((group for _, group in found), key=lambda group: group.is_general)
 
 
-def _free_label(forms: list[str], long_form: str | None, taken: set[str]) -> str:
+def _free_label(forms: list[str], key: str, variants: Variants, taken: set[str]) -> str:
     """An acronym with two meanings labels only the commoner."""
     if free := [form for form in forms if form not in taken]:
         return free[0]
-    label = f"{forms[0]} ({long_form or 'other uses'})"
+    label = f"{forms[0]} ({variants.long_form(key) or 'other uses'})"
     while label in taken:
         label += "′"
     return label

@@ -47,10 +47,10 @@ class Variants:
         self._keys: dict[str, str] = {}
         self._words: dict[str, str] = {}
 
-        self._written: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
+        self._written: dict[str, list[tuple[str, str]]] = defaultdict(list)  # short and long
         for defined in definitions:
             for short, long in defined.items():
-                self._written[self.key(long)][short, long] += 1
+                self._written[self.key(long)].append((short, long))
         self._definitions = [
             {self.key(short): self.key(long) for short, long in defined.items()}
             for defined in definitions
@@ -87,18 +87,20 @@ class Variants:
 
     def long_form(self, key: str) -> str | None:
         """As texts most often spell it out beside its acronym."""
-        return next((long for _, long in self.definitions(key)), None)
+        return Counter(self._written[key]).most_common(1)[0][0][1] if key in self._written else None
 
-    def definitions(self, key: str) -> list[tuple[str, str]]:
-        """Its usual acronyms in the texts, each with the long form beside it."""
-        if not (written := self._written.get(key)):
+    def defined_forms(self, key: str) -> list[str]:
+        """Its usual acronyms and long forms in the texts, for a search.
+
+        Not "AS" or "US", which a database, ignoring case, would find in every paper.
+        """
+        if key not in self._written:
             return []
-        most = max(written.values())
-        return [pair for pair, count in written.most_common() if count >= _USUAL_FORM * most]
-
-    def is_small_word(self, acronym: str) -> bool:
-        """Then a database, which ignores case, would find "AS" or "US" in every paper."""
-        return len(acronym) < 3 and self._capitals.has_two_senses(acronym)
+        pairs = Counter(self._written[key]).most_common()
+        usual = (
+            form for pair, count in pairs if count >= _USUAL_FORM * pairs[0][1] for form in pair
+        )
+        return [form for form in usual if len(form) > 2 or not self._capitals.has_two_senses(form)]
 
     def _new_key(self, words: list[str]) -> str:
         if len(words) == 1:
@@ -131,9 +133,9 @@ class Variants:
         """From "ICU stay" to "intensive care unit stay", where the collection has both."""
         keys = set(map(self.key, phrases))
         spelt_out = {}
-        for phrase in sorted(phrases):
+        for phrase in sorted(phrase for phrase in phrases if not phrase.islower()):
             words = split(phrase)
-            if len(words) > 1 and not phrase.islower():
+            if len(words) > 1 and any(map(self._acronym_key, words)):
                 long = _join([self._acronym_key(word) or self._word(word) for word in words])
                 if long != self.key(phrase) and long in keys:
                     spelt_out[self.key(phrase)] = long
