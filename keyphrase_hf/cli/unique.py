@@ -4,12 +4,14 @@ import argparse
 import logging
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import Any
 
 from keyphrase_hf.documents.record import Record
 from keyphrase_hf.reports.destination import Destination
 
 _SHOWN = 5
+_LINE = "  {id!r} of {file} {verb} {kept_id!r} of {kept_file}"
 logger = logging.getLogger(__name__)
 
 
@@ -17,19 +19,20 @@ def add_unique_options(parser: argparse.ArgumentParser, *, optional: bool = True
     add = parser.add_argument_group("duplicate records").add_argument
     if optional:
         add("--unique", action="store_true", help="keep one record a paper")
-    add("--duplicates", metavar="OUT.csv", help="list each record that was merged, and into which")
+    add("--duplicates", metavar="OUT.csv", help="list the merged records, and the likely pairs")
 
 
 @contextmanager
 def listing_merges(args: argparse.Namespace) -> Iterator[list[dict[str, Any]]]:
-    """Yield a list for the merged records, and report it at the end."""
+    """Yield a list for the merged records and likely pairs, and report it at the end."""
     merges: list[dict[str, Any]] = []
     if args.duplicates is None:
         yield merges
-        for merge in merges[:_SHOWN]:
-            logger.info("  {id!r} of {file} is {kept_id!r} of {kept_file}".format_map(merge))
-        if len(merges) > _SHOWN:
-            logger.info("  To list them all, add --duplicates OUT.csv.")
+        for status, verb in (("merged", "is"), ("likely", "may be")):
+            for row in islice((row for row in merges if row["status"] == status), _SHOWN):
+                logger.info(_LINE.format(verb=verb, **row))
+        if len(merges) > _SHOWN or any(row["status"] == "likely" for row in merges):
+            logger.info("  To list them all, with what differs, add --duplicates OUT.csv.")
         return
     if not args.duplicates.lower().endswith(".csv"):
         raise ValueError(f"{args.duplicates}: the name for --duplicates should end in .csv.")

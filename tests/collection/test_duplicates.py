@@ -1,11 +1,14 @@
 import csv
 import json
+from itertools import permutations
 from pathlib import Path
 
 import pytest
 
+from keyphrase_hf import map_keyphrases, read_documents
 from keyphrase_hf.cli.main import main
-from keyphrase_hf.collection.duplicates import unique_records
+from keyphrase_hf.collection.duplicates import grouping, unique_records
+from keyphrase_hf.collection.duplicates.comparison import Comparison
 from keyphrase_hf.documents.reading import RecordReader
 
 TITLE = "Early mobilisation of ventilated patients in intensive care"
@@ -133,6 +136,149 @@ def test_what_else_the_records_say(title, a, b, count):
     assert len(papers({"title": title} | a, {"title": title} | b)) == count
 
 
+PAPER = {"title": TITLE, "author": "Ito, K.; Roy, P.", "year": 2020, "journal": "Ward Care"}
+PAPER |= {"volume": 8, "issue": 2, "pages": "55-61"}
+UNPLACED = {"volume": None, "issue": None, "pages": None}
+MEETING = {"issue": "Suppl 1", "pages": "S33", "doi": "10.1/supplement"}
+URETERAL, URETHRAL = (f"Outcomes of {organ} stricture repair" for organ in ("ureteral", "urethral"))
+
+
+def listed(*rows):
+    """Each status with its two ids, which are the rows' numbers."""
+    Path("in.jsonl").write_text("".join(f"{json.dumps(row)}\n" for row in rows), encoding="utf-8")
+    list(unique_records(RecordReader().read("in.jsonl"), merges := []))
+    return [(row["status"], {row["record"], row["kept_record"]}) for row in merges]
+
+
+def status(a, b):
+    """In either order."""
+    [found] = {tuple(s for s, _ in listed(PAPER | x, PAPER | y)) for x, y in ((a, b), (b, a))}
+    return found[0] if found else "apart"
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ({}, {"title": f"{TITLE}: a cohort study"}),
+        (UNPLACED, {"title": f"{TITLE}: a cohort study"}),
+        ({}, {"title": f"[{TITLE}] LA: Chi"}),
+        ({}, {"title": "Movilización precoz"}),
+        ({}, {"title": "Ранняя мобилизация", "journal": "Уход"}),
+        ({}, {"author": "Ито К.", "journal": "Уход"}),
+        (UNPLACED, {"author": "Ken Ito and Pia Roy", "journal": "Ward C.", "year": 2022}),
+        (UNPLACED | {"author": "Müller-Ito K"}, {"author": "Ito, K. M."}),
+        (UNPLACED | {"author": "Ken, Ito"}, {"author": "Ito K"}),
+        (UNPLACED | {"author": "Ward Study Group"}, {}),
+        (UNPLACED | {"journal": "ICWC 2020 Proceedings"},
+         UNPLACED | {"journal": "8th International Conference on Ward Care"}),
+        ({"volume": None, "issue": None, "pages": "1-7"}, {}),
+        ({"pages": "01-Jul"}, {"pages": "1-7"}),
+        ({"volume": "8 (2 Suppl)", "issue": None, "pages": "33"}, MEETING),
+        ({"volume": "1)", "issue": None, "pages": "S33"}, MEETING),
+        ({"issue": 3}, {}),
+        ({"pages": "e1234"}, {}),
+        ({"doi": "10.2307/1"}, {"doi": "10.1/a"}),
+        ({"abstract": ABSTRACT}, {"abstract": OTHER}),
+        (UNPLACED | {"abstract": f"Background and aims: {ABSTRACT}"}, {"abstract": ABSTRACT}),
+        ({"title": "Editorial", "pages": "55"}, {"title": "EDITORIAL", "pages": "55-56"}),
+        ({"title": f"Erratum: {TITLE}", "pages": "9"},
+         {"title": f"{TITLE} (vol 7, pg 3, 2019)", "pages": "9"}),
+    ],
+    ids=str,
+)  # fmt: skip
+def test_copies_of_one_paper(a, b):
+    assert status(a, b) == "merged"
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "expected"),
+    [
+        (MEETING, {}, "likely"),
+        (MEETING | {"pages": None}, {}, "likely"),
+        (UNPLACED | {"journal": "Meeting of Nurses", "year": 2019}, {}, "likely"),
+        (UNPLACED | {"journal": None, "type": "thesis"}, {"type": "article"}, "likely"),
+        (UNPLACED | {"doi": "10.2/preprint", "journal": None}, {"doi": "10.1/a"}, "likely"),
+        (UNPLACED | {"abstract": ABSTRACT}, {"abstract": OTHER}, "likely"),
+        (UNPLACED | {"title": URETERAL}, UNPLACED | {"title": URETHRAL}, "likely"),
+        ({"title": URETERAL}, {"title": URETHRAL, "pages": "62-70"}, "likely"),
+        ({"title": ""}, {"pages": "55"}, "likely"),
+        ({"pages": "55"}, {"pages": "55", "author": "Poe, A."}, "likely"),
+        ({"pages": "3"}, {"pages": "3", "issue": 3}, "likely"),
+        (MEETING, MEETING | {"title": "Tidal turbines in fast channels"}, "likely"),
+        (MEETING | {"title": f"{TITLE} with hepatitis B"},
+         MEETING | {"title": f"{TITLE} with hepatitis C"}, "likely"),
+        (UNPLACED | {"doi": "10.1/book"},
+         UNPLACED | {"doi": "10.1/book", "title": "Tidal turbines"}, "likely"),
+        (UNPLACED | {"author": "Tide Council", "journal": None},
+         UNPLACED | {"author": "Tide Council", "journal": None, "year": 2021}, "likely"),
+        (UNPLACED | {"title": "晚期非小细胞肺癌患者的化疗效果及预后因素分析"},
+         UNPLACED | {"title": "晚期小细胞肺癌患者的化疗效果及预后因素分析"}, "likely"),
+        ({}, {"year": 2021, "volume": 9, "pages": "70-75"}, "apart"),
+        ({"pages": "1-9"}, {"pages": "1-9", "title": "Tidal turbines"}, "likely"),
+        (MEETING | {"author": None}, MEETING | {"title": "Tides", "pages": "S9"}, "apart"),
+        (UNPLACED | {"author": "Smith, John"}, {"author": "Okafor, John"}, "apart"),
+        (UNPLACED | {"author": "Smith, John"}, {"author": "Smith, Mary"}, "apart"),
+        (UNPLACED | {"author": "张一;李二"}, {"author": "王三"}, "apart"),
+        (UNPLACED | {"author": "Иванов И."}, {"author": "Петрова И."}, "apart"),
+    ],
+    ids=str,
+)  # fmt: skip
+def test_records_that_may_be_two_papers(a, b, expected):
+    assert status(a, b) == expected
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ({"author": "Smith, John"}, {"author": "Okafor, John"}),
+        ({"journal": "Ward Care"}, {"journal": "Nursing Meetings"}),
+        ({"volume": 8, "pages": "55-61"}, {"volume": 8, "pages": "S3"}),
+        ({"abstract": ABSTRACT}, {"abstract": OTHER}),
+        ({"pmid": "1"}, {"pmid": "2"}),
+    ],
+    ids=str,
+)
+def test_a_bare_record_joins_no_two_papers(a, b):
+    for rows in permutations([a, {}, b]):
+        assert len(papers(*({"title": TITLE} | row for row in rows))) == 2
+
+
+def test_a_record_joins_the_paper_that_it_fits_best():
+    rows = listed(PAPER | MEETING, PAPER, PAPER | {"issue": None, "journal": None})
+    assert rows == [("merged", {2, 3}), ("likely", {1, 2})]
+
+
+def test_comparisons_grow_as_the_records_do(monkeypatch):
+    calls = []
+    monkeypatch.setattr(grouping, "Comparison", lambda *two: calls.append(1) or Comparison(*two))
+    rows = [PAPER | {"doi": "10.1/a", "author": f"Ito, K.; Roy{n}, P."} for n in range(400)]
+    assert len(papers(*rows)) == 1
+    assert len(calls) < 20 * len(rows)
+
+
+def test_the_shared_cases(shared):
+    cases = json.loads((shared / "cases" / "expected.json").read_bytes())
+    for name, case in cases.items():
+        if case["run"] == "unique":
+            records = RecordReader().read(shared / "cases" / case["file"])
+            assert len(list(unique_records(records, []))) == case["papers"], name
+
+
+def test_labelled_searches_lose_no_paper(shared):
+    left = 0
+    for name in ("stroke", "haematology", "diabetes"):
+        path = shared / "data" / "duplicates" / name
+        lines = path.with_suffix(".groups.txt").read_text("utf-8").split()
+        paper = {id: line for line in lines for id in line.strip('"').split(";")}
+        records = RecordReader().read(path.with_suffix(".csv.gz"))
+        merges = []
+        kept = [record.document["id"] for record in unique_records(records, merges)]
+        pairs = [(row["id"], row["kept_id"]) for row in merges if row["status"] == "merged"]
+        assert [(a, b) for a, b in pairs if paper.get(a, a) != paper.get(b, b)] == []
+        left += len(kept) - len({paper.get(id, id) for id in kept})
+    assert left <= 25
+
+
 def test_a_shared_doi_that_is_not_the_papers_own():
     paper = {"title": TITLE, "abstract": ABSTRACT, "author": "Ito, K", "doi": "10.1/supplement"}
     assert len(papers(paper, paper | {"title": "Tidal turbines", "author": "Roy, P"})) == 2
@@ -176,6 +322,54 @@ def test_convert_says_how_many_and_which(exports, capsys, caplog):
     assert main(["convert", *exports, "--unique", "--duplicates", "merged.csv"]) == 0
     [merge] = table("merged.csv")
     assert (merge["file"], merge["same"], merge["kept_file"]) == ("a.csv", "title", "b.ris")
+
+
+def test_likely_pairs_are_counted_and_listed(caplog):
+    rows = [PAPER, PAPER | MEETING]
+    Path("in.json").write_text(json.dumps(rows), encoding="utf-8")
+    assert main(["convert", "in.json", "--unique", "--duplicates", "pairs.csv"]) == 0
+    assert "2 records are 2 papers. 1 more pair(s) may be duplicates" in caplog.text
+    [pair] = table("pairs.csv")
+    assert (pair["status"], pair["differs"], pair["authors"]) == (
+        "likely",
+        "pages",
+        PAPER["author"],
+    )
+    assert (pair["source"], pair["kept_source"]) == (
+        "Ward Care 8(Suppl 1): S33",
+        "Ward Care 8(2): 55-61",
+    )
+    tables = map_keyphrases([row | {"keywords": "gait"} for row in rows], "m.html", phrases="own")
+    assert [row["status"] for row in tables["duplicates"]] == ["likely"]
+    assert "duplicate merged" not in Path("m.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "own"),
+    [
+        ("ris", f"TY  - JOUR\nTI  - {TITLE}\nAB  - {ABSTRACT}\nZZ  - mine\nER  - \n", "ZZ  - mine"),
+        (
+            "bib",
+            f"@article{{k, title={{{TITLE}}}, abstract={{{ABSTRACT}}}, zz={{mine}}}}",
+            "zz={mine}",
+        ),
+    ],
+    ids=["ris", "bib"],
+)
+def test_a_clean_library_keeps_its_record_and_gains_from_the_copies(name, text, own):
+    Path(f"in.{name}").write_text(text, encoding="utf-8")
+    Path("b.csv").write_text(f"title,year,doi,keywords\n{TITLE},2020,10.1/a_b,gait\n", "utf-8")
+    assert main(["convert", "b.csv", f"in.{name}", "--unique", "-o", f"out.{name}"]) == 0
+    [found] = read_documents(f"out.{name}")
+    assert (found["year"], found["doi"], found["keyphrases"]) == (2020, "10.1/a_b", ["gait"])
+    assert own in Path(f"out.{name}").read_text("utf-8")
+
+
+def test_a_row_gains_the_cells_that_it_lacks():
+    rows = f"title,abstract,my note\n{TITLE},,include\n{TITLE},{OTHER},\n"
+    Path("in.csv").write_text(rows, encoding="utf-8")
+    assert main(["convert", "in.csv", "--unique", "-o", "out.csv"]) == 0
+    assert table("out.csv") == [{"title": TITLE, "abstract": OTHER, "my note": "include"}]
 
 
 @pytest.mark.parametrize(

@@ -103,11 +103,11 @@ def test_authors_and_venue_cross_formats(tmp_path):
     )
     ris = write(tmp_path / "out.ris", saved(tmp_path / "in.bib", content), [])
     assert parse_ris(ris) == [
-        {"type_of_reference": "CONF", "authors": ["Roe, Jo", "Al Poe"], "title": "A"}
+        {"type_of_reference": "CONF", "authors": ["Roe, Jo", "Poe, Al"], "title": "A"}
         | {"secondary_title": "B", "start_page": "1", "end_page": "9"}
     ]
     assert parse_bib(write(tmp_path / "out.bib", RecordReader().read(ris), [])) == [
-        {"entrytype": "inproceedings", "id": "roe", "author": "Roe, Jo and Al Poe", "title": "A"}
+        {"entrytype": "inproceedings", "id": "roe", "author": "Roe, Jo and Poe, Al", "title": "A"}
         | {"booktitle": "B", "pages": "1--9"}
     ]
 

@@ -1,25 +1,28 @@
 """One record a paper."""
 
 import logging
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from keyphrase_hf.collection.spool import open_spool
 from keyphrase_hf.documents.record import Record
 
+from .grouping import group
 from .identity import Identity
+from .listing import MERGE_COLUMNS, described, row
 
-MERGE_COLUMNS = ("id", "title", "year", "doi", "file", "same", "kept_id", "kept_title", "kept_file")
-_NEIGHBOURS = 6  # how many records after it, in each order, a record is compared with
+__all__ = ["MERGE_COLUMNS", "unique_records"]
+
 logger = logging.getLogger(__name__)
 
 
 def unique_records(records: Iterable[Record], merges: list[dict[str, Any]]) -> Iterator[Record]:
-    """Each paper's fullest record, at the place of its first. The others are listed in `merges`.
+    """Each paper's fullest record, at the place of its first.
 
-    Nothing comes out until all is read. Meanwhile the records wait on disk.
+    `merges` gets a row of MERGE_COLUMNS for each other record, with the status "merged", and then
+    one for each two papers that may be one, with the status "likely". Nothing comes out until all
+    is read. Meanwhile the records wait on disk.
     """
     with open_spool() as spool:
         identities = []
@@ -29,129 +32,62 @@ def unique_records(records: Iterable[Record], merges: list[dict[str, Any]]) -> I
             if record.original:
                 contexts[record.file], record.original.context = record.original.context, []
             spool.append(record)
-        papers = _Papers(identities).group()
+        papers, merged, likely = group(identities)
         logger.info(
-            "Merged %s duplicate record(s): %s records are %s papers.",
-            *(f"{n:,}" for n in (len(spool) - len(papers), len(spool), len(papers))),
+            "Merged %s duplicate record(s): %s records are %s papers.%s",
+            *(f"{n:,}" for n in (len(merged), len(spool), len(papers))),
+            f" {len(likely):,} more pair(s) may be duplicates, and stay apart." if likely else "",
         )
+        reasons = {number: pair.same for pair in reversed(merged) for number in pair[:2]}
+        in_doubt = {number for pair in likely for number in pair[:2]}
+        kept_for = {}
         for members in papers:
             copies = {number: spool[number] for number in members}
             for copy in copies.values():
                 if copy.original:
                     copy.original.context = contexts[copy.file]
-            kept, *others = sorted(members, key=lambda n: _fullness(copies[n]), reverse=True)
-            merges += (
-                _merge(copies[n], copies[kept], _shared(identities, n, members)) for n in others
-            )
-            yield _completed(copies[kept], [copies[n] for n in others])
+            if len(members) > 1:
+                members.sort(key=lambda n: _fullness(copies[n], identities[n]), reverse=True)
+            kept, *others = members
+            if others or kept in in_doubt:
+                ours = described(kept, copies[kept], identities[kept])
+                kept_for |= dict.fromkeys(in_doubt.intersection(members), ours)
+            for n in others:
+                merges.append(
+                    row("merged", reasons[n], described(n, copies[n], identities[n]), ours)
+                )
+            yield completed(copies[kept], [copies[n] for n in others])
+        merges += (row("likely", same, kept_for[b], kept_for[a]) for a, b, same in likely)
 
 
-@dataclass(slots=True)
-class _Paper:
-    members: list[int]
-    dois: set[str] = field(default_factory=set)
-    pmids: set[str] = field(default_factory=set)
-    years: set[int] = field(default_factory=set)
-
-    def could_be(self, other: "_Paper") -> bool:
-        """Asked of whole groups, so that a record with no DOI or year cannot join two papers."""
-        if (self.dois and other.dois) or (self.pmids and other.pmids):
-            return False  # had they one in common, they would be joined already
-        if not (self.years and other.years) or self.years & other.years:
-            return True
-        return max(self.years | other.years) - min(self.years | other.years) <= 1
-
-
-class _Papers:
-    def __init__(self, identities: Sequence[Identity]) -> None:
-        self._identities = identities
-        self._of = [
-            _Paper([number], _known(it.doi), _known(it.pmid), _known(it.year))
-            for number, it in enumerate(identities)
-        ]
-
-    def group(self) -> list[list[int]]:
-        its = self._identities
-        for a, b in self._with_one_identifier():
-            if not its[a].contradicts(its[b]):
-                self._join(a, b)
-        alike = {(a, b) for a, b in self._with_close_titles() if its[a].resembles(its[b])}
-        for a, b in sorted(alike, key=lambda pair: (_years_apart(*(its[n] for n in pair)), pair)):
-            if self._of[a].could_be(self._of[b]):
-                self._join(a, b)
-        return [
-            sorted(paper.members) for paper in {id(paper): paper for paper in self._of}.values()
-        ]
-
-    def _with_one_identifier(self) -> Iterator[tuple[int, int]]:
-        holders = defaultdict(list)
-        for number, it in enumerate(self._identities):
-            for identifier in filter(None, (it.doi, it.pmid)):
-                holders[identifier].append(number)
-        for numbers in holders.values():
-            yield from _neighbours(sorted(numbers, key=lambda n: self._identities[n].title.words))
-
-    def _with_close_titles(self) -> Iterator[tuple[int, int]]:
-        """Neighbours by the titles' starts, then by their ends: linear, however alike they are."""
-        for step in (1, -1):
-            keys = [
-                (it.title.numbers, it.title.letters[::step], it.opening if step < 0 else "", year)
-                for it in self._identities
-                for year in [it.year or 0]
-            ]
-            yield from _neighbours(sorted(range(len(keys)), key=keys.__getitem__))
-
-    def _join(self, a: int, b: int) -> None:
-        small, large = sorted((self._of[a], self._of[b]), key=lambda paper: len(paper.members))
-        if small is not large:
-            large.members += small.members
-            large.dois |= small.dois
-            large.pmids |= small.pmids
-            large.years |= small.years
-            for number in small.members:
-                self._of[number] = large
-
-
-def _known(value: Any) -> set[Any]:
-    return {value} if value else set()
-
-
-def _neighbours(order: list[int]) -> Iterator[tuple[int, int]]:
-    for distance in range(1, min(_NEIGHBOURS + 1, len(order))):
-        yield from zip(order, order[distance:], strict=False)
-
-
-def _years_apart(a: Identity, b: Identity) -> float:
-    return abs(a.year - b.year) if a.year and b.year else 0.5
-
-
-def _fullness(record: Record) -> tuple[bool, int, int]:
-    document = record.document
-    parts = [document["abstract"], *document["keyphrases"], document.get("doi") or ""]
-    filled = sum(cell is not None and cell != "" for cell in record.columns.values())
-    return bool(document["abstract"]), sum(map(len, parts)), filled
-
-
-def _completed(kept: Record, others: list[Record]) -> Record:
-    """With the keywords, year and DOI that only its duplicates have."""
+def completed(kept: Record, others: list[Record]) -> Record:
+    """With the keywords, year and DOI that only its duplicates have, and its empty cells filled."""
+    if not others:
+        return kept
     document: Any = dict(kept.document)
+    columns = dict(kept.columns)
     for other in others:
         for part in ("keyphrases", "year", "doi"):
             if not document.get(part) and (value := other.document.get(part)):
                 document[part] = value
-    return replace(kept, document=document, also_in=tuple(other.file for other in others))
+        if other.columns.keys() == columns.keys() and not kept.original:  # rows of one table
+            columns |= {name: other.columns[name] for name, c in columns.items() if _is_empty(c)}
+    also_in = tuple(other.file for other in others)
+    return replace(kept, document=document, columns=columns, also_in=also_in)
 
 
-def _shared(identities: Sequence[Identity], number: int, members: list[int]) -> str:
-    it = identities[number]
-    if it.doi and any(identities[n].doi == it.doi for n in members if n != number):
-        return "DOI"
-    if it.pmid and any(identities[n].pmid == it.pmid for n in members if n != number):
-        return "PMID"
-    return "title" if it.title.words else "text"
+def _fullness(record: Record, it: Identity) -> tuple[bool, bool, int, int, int]:
+    """A record with a volume and pages goes before one that is ahead of print."""
+    document = record.document
+    parts = [document["abstract"], *document["keyphrases"], it.doi]
+    return (
+        bool(document["abstract"]),
+        bool(document["title"]),
+        sum(map(bool, (it.authors, it.place.venue, it.place.volume, it.place.first_page))),
+        sum(map(len, parts)),
+        sum(not _is_empty(cell) for cell in record.columns.values()),
+    )
 
 
-def _merge(record: Record, kept: Record, same: str) -> dict[str, Any]:
-    own = [record.document.get(part) for part in ("id", "title", "year", "doi")]
-    values = [*own, record.file, same, kept.document["id"], kept.document["title"], kept.file]
-    return dict(zip(MERGE_COLUMNS, values, strict=True))
+def _is_empty(cell: Any) -> bool:
+    return cell is None or (isinstance(cell, str) and cell in {"", "NA"})

@@ -5,99 +5,109 @@ from dataclasses import dataclass
 from typing import Any
 
 from keyphrase_hf.documents.cleaning import clean_text, one_line
-from keyphrase_hf.documents.columns import fold
-from keyphrase_hf.documents.manuscripts.outline import OWN_ABSTRACT
-from keyphrase_hf.documents.record import Original as Original
 from keyphrase_hf.documents.record import Record
-from keyphrase_hf.schema.document import Keyphrase as Keyphrase
-from keyphrase_hf.text.matching import stem as stem
 
-# Folded column names, the most trusted first.
-_NAMES = {
-    "authors": "authors author authorsprimary authornames fau af au a1 creators authorships",
-    "venue": "journal journaltitle sourcetitle publicationtitle containertitle periodicalfull "
-    "secondarytitle periodical booktitle journalbook venue t2 jf jt jo so",
-    "volume": "volume vl vi vo",
-    "issue": "issue number ip is",
-    "pages": "pages page startpage pagestart bp sp pg",
-    "last_page": "endpage pageend ep",
-    "publisher": "publisher pb pu",
-    "issn": "issn sn",
-    "url": "url ur link",
-    "kind": "ty entrytype itemtype referencetype documenttype publicationtype type dt "
-    "documentidentifier",
-}
+from .fields import PEOPLE, cells_of
+from .names import Name, as_texts, read_names
+
+__all__ = ["Citation", "Name", "citation_of"]
+
 _KINDS = {  # how formats name each, as a RIS type
-    "CONF": "conf|cpaper|proceedings",
-    "CHAP": "chap|incollection|inbook|book ?section",
-    "BOOK": "book$|monograph",
-    "THES": "thes|dissertation",
-    "RPRT": "rprt|report$",
-    "JOUR": "jour|article|review",
+    "CONF": re.compile("conf|cpaper|proceedings"),
+    "CHAP": re.compile("chap|incollection|inbook|book ?section"),
+    "BOOK": re.compile("book$|monograph"),
+    "THES": re.compile("thes|dissertation"),
+    "RPRT": re.compile("rprt|(?<!case )report$"),
+    "JOUR": re.compile("jour|article|review"),
 }
+_DEGREE = re.compile(r"ph\.? ?d|[dm]\.? ?(?:sc|phil)\b|(?:ed|psy)\.? ?d\b|doctor|master", re.I)
+_MISSING = {"NA", "N/A", "n/a", "NaN", "nan", "NULL", "#N/A"}
+_SOURCE = re.compile(  # "Ward Care. 2015 May;8(2):55-61" or "Ward Care. 8(2):55-61, 2015"
+    r"(?P<venue>.{1,300}?)\.? (?:\d{4}[^;.]{0,20}; ?)?(?P<volume>\d{1,5}) ?"
+    r"(?:\((?P<issue>[^()]{1,30})\))? ?: ?(?P<pages>[A-Za-z]{0,3}\d+(?:[-–][A-Za-z]{0,3}\d+)?)"
+)
+_RANGE = re.compile(r"(?:pp?\. ?)?([^-–—‐]*)[-–—‐]*(.*)")
+_ISBN = re.compile(r"(?:\d-?){9}")
+_PMID = r"0*([1-9]\d{0,8})(?!\d)"
+_BARE_PMID = re.compile(rf"{_PMID}(?:\.0)?")
+_MARKED_PMID = re.compile(
+    rf"(?:\bpmid\W{{0,3}}|\bmedline:|pubmed(?:\.ncbi\.nlm\.nih\.gov|\.gov)?[/:]){_PMID}", re.I
+)
 
 
 @dataclass(frozen=True)
 class Citation:
-    kind: str  # a RIS type
-    authors: list[str]
-    details: dict[str, str]  # title, abstract, year, doi and the names above; none is empty
+    """`details` has the parts of fields.py, and `year` and `doi`. None of them is empty."""
+
+    details: dict[str, str]
+    people: dict[str, tuple[str, ...]]  # as written: telling names apart is slow
+
+    @property
+    def authors(self) -> list[Name]:
+        return list(read_names(self.people["authors"]))
+
+    @property
+    def editors(self) -> list[Name]:
+        return list(read_names(self.people["editors"]))
+
+    @property
+    def kind(self) -> str | None:
+        """A RIS type, if the record states one."""
+        if _DEGREE.match(self.details.get("volume", "")):  # where EndNote keeps it
+            return "THES"
+        named = self.details.get("type", "").lower()
+        return next((kind for kind, names in _KINDS.items() if named and names.search(named)), None)
 
 
 def citation_of(record: Record) -> Citation:
-    document = record.document
-    cells = {fold(name): cell for name, cell in reversed(list(record.columns.items())) if cell}
-    if "pmid" in cells and "pt" in cells:  # MEDLINE's IS is the ISSN, and its SO a whole citation
-        cells = {name: cell for name, cell in cells.items() if name not in {"is", "so"}}
-    elif "ut" in cells:  # Web of Science's PG counts pages
-        cells.pop("pg", None)
-    found = {
-        part: next((cells[name] for name in names.split() if name in cells), "")
-        for part, names in _NAMES.items()
-    }
-    authors = _authors(found.pop("authors"))
-    details = {part: _text(cell) for part, cell in found.items()}
-    if not details["last_page"]:
-        details["pages"], details["last_page"], *_ = (
-            *re.split("[-–]+", details["pages"], maxsplit=1),
-            "",
-        )
-    named = details.pop("kind").lower()
-    kind = next((kind for kind, names in _KINDS.items() if re.search(names, named)), None)
-    details |= {
-        "title": one_line(document["title"]),
-        "abstract": one_line(record.columns.get(OWN_ABSTRACT, document["abstract"])),
-        "year": str(document.get("year") or ""),
-        "doi": document.get("doi") or "",
-    }
-    details = {part: text.strip() for part, text in details.items() if text}
-    return Citation(kind or ("JOUR" if "venue" in details else "GEN"), authors, details)
+    cells = cells_of(record.columns)
+    people = {role: next(filter(None, map(as_texts, cells.pop(role, ()))), ()) for role in PEOPLE}
+    details = {"pmid": _pmid(cells), "doi": record.document.get("doi") or ""}
+    details["year"] = str(record.document.get("year") or "")
+    for part, found in cells.items():
+        details[part] = next(filter(None, map(_text, found)), "")
+    details = {part: text for part, text in details.items() if text}
+
+    whole = details.pop("citation", "")
+    if "volume" not in details and (source := _SOURCE.match(whole or details.get("venue", ""))):
+        parts = {part: text for part, text in source.groupdict().items() if text}
+        details = parts | details if whole else details | parts
+    if "pages" in details:
+        details |= _pages(details["pages"], details.get("last_page", ""))
+    if _ISBN.match(details.get("issn", "")):  # RIS has one tag for both
+        details.setdefault("isbn", details.pop("issn"))
+    if "url" not in details and (link := record.document["id"]).startswith(("http:", "https:")):
+        details["url"] = link  # arXiv's
+    return Citation({part: text for part, text in details.items() if text}, people)
 
 
-def _authors(cell: Any) -> list[str]:
-    if isinstance(cell, list):
-        names = list(map(_name, cell))
-    elif len(names := re.split(";|\\|| and ", _text(cell))) == 1 and names[0].count(",") > 1:
-        names = re.split(r"(?<=\.), (?=\w\w)" if ".," in names[0] else ", ", names[0])
-    return [name for name in map(str.strip, names) if name]
+def _pages(pages: str, last: str) -> dict[str, str]:
+    """The first page and the last, which MEDLINE shortens: 221-8."""
+    first, end = map(str.strip, found.groups()) if (found := _RANGE.match(pages)) else (pages, "")
+    last = end or last
+    if first.isdecimal() and last.isdecimal() and len(last) < len(first):
+        last = first[: -len(last)] + last
+    return {"pages": first, "last_page": last}
 
 
-def _name(author: Any) -> str:
-    """From a string, or from the objects of Crossref, Zotero and OpenAlex."""
-    if not isinstance(author, dict):
-        return _text(author)
-    if author.get("creatorType", "author") != "author":
-        return ""
-    if isinstance(author.get("author"), dict):
-        author = author["author"]
-    parts = ("family", "lastName", "given", "firstName")
-    whole = author.get("name") or author.get("display_name") or author.get("literal")
-    return ", ".join(filter(None, (_text(author.get(part)) for part in parts))) or _text(whole)
+def _pmid(cells: dict[str, list[Any]]) -> str:
+    """Takes out the cells that serve only to find it."""
+    own, numbers = cells.pop("pmid", []), cells.pop("accession", [])
+    others, databases = cells.pop("identifiers", []), cells.pop("database", [])
+    if databases and re.search("pubmed|medline", str(databases), re.I):
+        own += numbers
+    for cell in own:
+        if found := _BARE_PMID.fullmatch(_text(cell)):
+            return found[1]
+    marked = _MARKED_PMID.search(" ".join(map(str, own + others)))
+    return marked[1] if marked else ""
 
 
 def _text(cell: Any) -> str:
-    cell = cell[0] if isinstance(cell, list) and cell else cell
-    if isinstance(cell, float) and cell.is_integer():
-        cell = int(cell)
-    text = one_line(clean_text(str(cell))) if isinstance(cell, str | int) else ""
-    return "" if text == "NA" else text
+    if not isinstance(cell, str):
+        cell = cell[0] if isinstance(cell, list) and cell else cell
+        cell = cell.get("name") if isinstance(cell, dict) else cell
+        cell = int(cell) if isinstance(cell, float) and cell.is_integer() else cell
+        cell = str(cell) if isinstance(cell, str | int) else ""
+    text = cell if cell.isalnum() and cell.isascii() else one_line(clean_text(cell))
+    return "" if text in _MISSING else text

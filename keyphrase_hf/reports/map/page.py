@@ -48,6 +48,7 @@ def write_page(found: FieldMap, stream: IO[bytes]) -> None:
         "merges": [
             [merge[name] for name in ("title", "file", "same", "kept_title", "kept_file")]
             for merge in found.merges
+            if merge["status"] == "merged"
         ],
     }
     script = f'"use strict";\n{_assets(_SCRIPTS)}'
@@ -76,7 +77,8 @@ def _summary(found: FieldMap, drawn: int) -> str:
     parts = [
         counted(len(found.papers), "document"),
         "–".join(map(str, dict.fromkeys(found.timeline.span or ()))),
-        found.merges and f"{counted(len(found.merges), 'duplicate')} merged",
+        (n := sum(m["status"] == "merged" for m in found.merges))
+        and f"{counted(n, 'duplicate')} merged",
         counted(drawn, "phrase")
         + f" in {found.min_documents:,} or more documents" * (found.min_documents > 1),
         counted(len(found.themes), "theme"),

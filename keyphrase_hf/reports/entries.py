@@ -1,0 +1,69 @@
+"""What RIS and BibTeX output share: the entry made of a record, and what a record gains."""
+
+import re
+from typing import NamedTuple
+
+from keyphrase_hf.documents.citation import Name, citation_of
+from keyphrase_hf.documents.cleaning import one_line
+from keyphrase_hf.documents.identifiers import find_doi, find_year
+from keyphrase_hf.documents.manuscripts.outline import OWN_ABSTRACT
+from keyphrase_hf.documents.record import Original, Record
+from keyphrase_hf.schema.document import Keyphrase
+from keyphrase_hf.text.matching import stem
+
+
+class Entry(NamedTuple):
+    kind: str  # a RIS type
+    authors: list[Name]
+    editors: list[Name]
+    details: dict[str, str]  # a citation's, with `title` and `abstract`; none is empty
+
+
+def entry_of(record: Record) -> Entry:
+    citation, document = citation_of(record), record.document
+    texts = {
+        "title": one_line(document["title"] or record.file * record.plain),
+        "abstract": one_line(record.columns.get(OWN_ABSTRACT, document["abstract"])),
+    }
+    details = citation.details | {part: text for part, text in texts.items() if text}
+    kind = citation.kind or ("JOUR" if "venue" in details else "GEN")
+    return Entry(kind, citation.authors, citation.editors, details)
+
+
+def gained_details(record: Record) -> dict[str, str]:
+    """The year and the DOI that only its duplicates had."""
+    if not (record.also_in and record.layout):
+        return {}
+    cells = {
+        part: [record.columns[name] for name in getattr(record.layout, part)]
+        for part in ("year", "doi")
+    }
+    year, doi = record.document.get("year"), record.document.get("doi")
+    gained = {"year": str(year)} if year and not any(map(find_year, cells["year"])) else {}
+    has_doi = any(find_doi(str(cell)) for cell in cells["doi"])
+    return gained | ({"doi": doi} if doi and not has_doi else {})
+
+
+def new_keywords(
+    record: Record, keyphrases: list[Keyphrase], original: Original | None
+) -> list[str]:
+    """The phrases that the record does not have yet, in any case or inflection.
+
+    `original` is the text that they are added to, if the record is written back as it came.
+    """
+    known, offered = record.document["keyphrases"], [one_line(k["phrase"]) for k in keyphrases]
+    if original:
+        if record.also_in:  # its duplicates' keywords are new to it too
+            known, offered = [], known + offered
+        known = [*known, *original.keywords.split(";"), *re.split("[,;]", original.keywords)]
+    seen = set(map(_key, known))
+    new = []
+    for phrase in offered:
+        if (key := _key(phrase)) not in seen:
+            seen.add(key)
+            new.append(phrase)
+    return new
+
+
+def _key(phrase: str) -> tuple[str, ...]:
+    return tuple(map(stem, re.findall(r"[^\W_]+[+#]*", phrase.lower())))  # C is not C++
