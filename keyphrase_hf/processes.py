@@ -1,10 +1,13 @@
-"""Shares chunks of work among processes, and keeps their order."""
+"""The package's one pool. It shares chunks of work among processes, and keeps their order."""
 
 import gc
 import os
 import signal
+import sys
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -12,15 +15,12 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _OBJECTS_A_COLLECTION = 200_000  # a chunk makes many objects and no cycles
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _work: Callable[[Any], Any]  # a worker's: it may hold a whole vocabulary, so it is sent only once
 
 
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def map_in_processes(work: Callable[[T], R], chunks: Iterable[T], jobs: int) -> Iterator[R]:
-    """A lazy `map`. A single chunk does not repay the start of a process.
+def map_in_processes(work: Callable[[T], R], chunks: Iterable[T], jobs: int | None) -> Iterator[R]:
+    """A lazy `map` on `jobs` cores, or on all. A single chunk does not repay a process's start.
 
     If `chunks` fails, the results of those before the fault come first.
     """
@@ -33,40 +33,68 @@ def map_in_processes(work: Callable[[T], R], chunks: Iterable[T], jobs: int) -> 
             faults.append(fault)
 
     remaining = until_fault()
-    first = list(islice(remaining, jobs))
+    first = list(islice(remaining, 0 if jobs == 1 else 2))
     if len(first) > 1:
-        yield from _in_pool(work, chain(first, remaining), len(first))
+        yield from _in_pool(work, chain(first, remaining), jobs)
     else:
         yield from map(work, chain(first, remaining))
     if faults:
         raise faults[0]
 
 
-def _in_pool(work: Callable[[T], R], chunks: Iterable[T], jobs: int) -> Iterator[R]:
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+def _in_pool(work: Callable[[T], R], chunks: Iterator[T], jobs: int | None) -> Iterator[R]:
+    from multiprocessing import Pipe, current_process, get_context
 
-    pool = ProcessPoolExecutor(jobs, None, _start, (work,))
+    import loky
+
+    first = list(islice(chunks, jobs or loky.cpu_count()))
+    if len(first) == 1 or current_process().daemon:  # which may have no children
+        yield from map(work, chain(first, chunks))
+        return
+    # A fork shares the open model, but copies no thread, and torch has some. Otherwise loky starts
+    # workers afresh. Neither way needs a `__main__` guard.
+    forks = sys.platform == "linux" and threading.active_count() == 1 and "torch" not in sys.modules
+    lifeline, held = Pipe(duplex=False)
+    pool = loky.ProcessPoolExecutor(
+        len(first),
+        context=get_context("fork") if forks else None,
+        initializer=_start,
+        initargs=(work, lifeline, held),
+        env=_ONE_THREAD,
+    )
     pending: deque[Any] = deque()
     try:
-        for chunk in chunks:
+        for chunk in chain(first, chunks):
             pending.append(pool.submit(_do, chunk))
-            if len(pending) > 2 * jobs:
+            if len(pending) > 2 * len(first):
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
-    except BrokenProcessPool as error:
+    except loky.BrokenProcessPool as error:
         raise OSError(
             "A worker process died, perhaps for lack of memory. Try fewer jobs."
         ) from error
     finally:
-        pool.shutdown(cancel_futures=True)
+        for future in pending:
+            future.cancel()
+        pool.shutdown()
+        held.close()
 
 
-def _start(work: Callable[[Any], Any]) -> None:
+def _start(work: Callable[[Any], Any], lifeline: Any, parents_end: Any) -> None:
     global _work
     _work = work
+    parents_end.close()
     gc.set_threshold(_OBJECTS_A_COLLECTION)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches all; only the parent answers it
+    threading.Thread(target=_end_with_parent, args=(lifeline,), daemon=True).start()
+
+
+def _end_with_parent(lifeline: Any) -> None:
+    """The system closes the parent's end however it dies."""
+    with suppress(EOFError, OSError):
+        lifeline.recv_bytes()
+    os._exit(1)
 
 
 def _do(chunk: Any) -> Any:

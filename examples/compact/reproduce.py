@@ -7,6 +7,7 @@ import argparse
 import logging
 from pathlib import Path
 
+import loky
 import torch
 from batches import Batches
 from data_mix import FILES, read_mix
@@ -15,7 +16,6 @@ from shared_training import train
 from slim import save_slim
 
 from keyphrase_hf.hub.loading import load_checkpoint
-from keyphrase_hf.processes import available_cores
 from keyphrase_hf.training.pieces.growing import tokenizer_of
 
 STEPS = 28_000
@@ -28,7 +28,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, help=f"the folder of {min(FILES)}.jsonl.gz and the rest")
     parser.add_argument("--output-dir", type=Path, default=Path("runs/compact"))
     parser.add_argument("--steps", type=int, default=STEPS, help="of 32 documents")
-    parser.add_argument("--jobs", type=int, default=min(available_cores(), 4), help="processes")
+    parser.add_argument("--jobs", type=int, default=min(loky.cpu_count(), 4), help="processes")
     args = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     torch.set_num_threads(1)

@@ -10,9 +10,11 @@ from typing import Any
 from threadpoolctl import ThreadpoolController, threadpool_limits
 
 from keyphrase_hf.checkpoints import locate
+from keyphrase_hf.extras import naming_extras
 from keyphrase_hf.finder import check, find
-from keyphrase_hf.hub.checkpoint import open_search
-from keyphrase_hf.processes import available_cores, map_in_processes
+from keyphrase_hf.hub.checkpoint import Checkpoint
+from keyphrase_hf.hub.numpy_loading import open_search
+from keyphrase_hf.processes import map_in_processes
 from keyphrase_hf.schema.document import Keyphrase, Source
 from keyphrase_hf.schema.options import Options, check_count
 from keyphrase_hf.schema.sources import for_each, source_chunks
@@ -50,7 +52,7 @@ def find_keyphrases(
         chunks = source_chunks(sources)
         if isinstance(opened, SpanSearch):
             work = partial(_find, checkpoint, chosen)
-            return chain.from_iterable(map_in_processes(work, chunks, jobs or available_cores()))
+            return chain.from_iterable(map_in_processes(work, chunks, jobs))
         return chain.from_iterable(_find_in_torch(opened, c, jobs, options) for c in chunks)
 
     if isinstance(opened, SpanSearch):
@@ -87,8 +89,9 @@ def _checkpoint(model: str | PathLike[str] | None) -> tuple[str, Any]:
 @lru_cache(maxsize=2)
 def _open(name: str, version: Any) -> Any:
     """A search, or else a pipeline."""
-    if search := open_search(name):
+    if search := open_search(Checkpoint(name)):
         return search
-    from keyphrase_hf.hub.loading import load
+    with naming_extras():
+        from keyphrase_hf.hub.loading import load
 
     return load(name)

@@ -12,7 +12,7 @@ _TWINS = ("af", "gl", "ms")  # left to Dutch, Spanish or Portuguese, and Indones
 
 
 def language_of(text: str, *, sure: bool = True) -> str | None:
-    """An ISO 639-1 code, or None if the text does not show it. A title is too short to be `sure`."""
+    """An ISO 639-1 code, or None if the text hides it. A title is too short to be `sure`."""
     from keyphrase_hf.text.words import split_words  # reading a file seldom needs NumPy
 
     code = _languages().detect(split_words(text[:_SAMPLE]), lead=1 if sure else 0.1).code

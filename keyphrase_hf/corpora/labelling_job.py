@@ -2,19 +2,18 @@
 
 import json
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import TypeVar
 
 import datasets
 import numpy as np
-from joblib import Parallel, delayed
 
 from keyphrase_hf.documents.reading import read_documents
 from keyphrase_hf.extractors.frequencies import DocumentFrequencies
+from keyphrase_hf.processes import map_in_processes
 from keyphrase_hf.replacing import replacing
 from keyphrase_hf.schema.batching import chunks
 from keyphrase_hf.schema.document import Document
@@ -24,7 +23,6 @@ from .labellers import extract_labels, find_slots, generate_labels
 BATCH = 500  # documents in a worker's task, and in each file of finished labels
 SAVE_EVERY = 50_000  # documents between saves of the frequencies
 
-T = TypeVar("T")
 Labeller = Callable[[list[Document]], list[list[str]]]
 
 
@@ -50,11 +48,9 @@ class LabellingJob:
             label = partial(extract_labels, self._frequencies(), self.top_k)
         else:
             label = partial(generate_labels, os.fspath(self.model), self.top_k, self.num_beams)
-        tasks = (
-            partial(_label_once, label, batch, self.folder / f"{number * BATCH}+{len(batch)}.json")
-            for number, batch in enumerate(chunks(self.documents(), BATCH))
-        )
-        return chain.from_iterable(self._run(tasks))
+        batches = enumerate(chunks(self.documents(), BATCH))
+        work = partial(_label_once, label, self.folder)
+        return chain.from_iterable(map_in_processes(work, batches, self.num_proc))
 
     def _frequencies(self) -> DocumentFrequencies:
         """The first of TF-IDF's two passes."""
@@ -68,7 +64,7 @@ class LabellingJob:
                 np.savez(stream, documents=counts.documents, table=counts.table)
 
         batches = chunks(self.documents(start=counts.documents), BATCH)
-        counted = chain.from_iterable(self._run(partial(find_slots, batch) for batch in batches))
+        counted = chain.from_iterable(map_in_processes(find_slots, batches, self.num_proc))
         for slots in datasets.utils.tqdm(
             counted, desc="Counting phrases", unit=" documents", initial=counts.documents
         ):
@@ -78,21 +74,10 @@ class LabellingJob:
         save()
         return counts
 
-    def _run(self, tasks: Iterable[Callable[[], T]]) -> Iterator[T]:
-        """Results in order. Tasks go out in waves, so that a slow reader piles nothing up."""
-        waves = chunks(tasks, 8 * self.num_proc)
-        first = next(waves, [])
-        workers = max(1, min(self.num_proc, len(first)))
-        # joblib's workers start afresh on every system, and need no `__main__` guard.
-        with Parallel(workers, backend="loky", inner_max_num_threads=1, batch_size=1) as parallel:
-            for wave in chain([first], waves):
-                if workers == 1:
-                    yield from (task() for task in wave)
-                else:
-                    yield from parallel(delayed(task)() for task in wave)
 
-
-def _label_once(label: Labeller, documents: list[Document], path: Path) -> list[Document]:
+def _label_once(label: Labeller, folder: Path, batch: tuple[int, list[Document]]) -> list[Document]:
+    number, documents = batch
+    path = folder / f"{number * BATCH}+{len(documents)}.json"
     if path.exists():
         labels = json.loads(path.read_bytes())
     else:

@@ -4,13 +4,13 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
 
 from keyphrase_hf.schema.document import Source, join_source
-from keyphrase_hf.text.matching import WORD, Key, TextIndex, match_key
+from keyphrase_hf.text.matching import WORD, Key, Stemmer, TextIndex, match_key
 
 from .protocols import Protocol, get_protocol
 
@@ -19,7 +19,6 @@ CUTOFFS = (5, 10, 50)
 
 _VARIANTS = str.maketrans("‘’‚‛ʼ′´`“”„‟‐‑‒–—―−", "'" * 8 + '"' * 4 + "-" * 7, "\u00ad\u200b")
 _WORD = re.compile(r"[\u4e00-\u9fff]|[^\W_\u4e00-\u9fff]+")  # a Chinese character is a word
-_key = partial(match_key, word=_WORD)
 _TOKEN = re.compile(rf"{WORD.pattern}|\S")
 
 
@@ -141,6 +140,18 @@ def phrase_strings(phrases: Phrases) -> list[str]:
     return strings
 
 
+@cache
+def _stemmer() -> Stemmer:
+    """NLTK's own, as the published scorers use. It takes seconds to import."""
+    from nltk.stem.porter import PorterStemmer
+
+    return lru_cache(maxsize=1 << 16)(PorterStemmer().stem)
+
+
+def _key(phrase: str) -> Key:
+    return match_key(phrase, _WORD, _stemmer())
+
+
 def _unstemmed_key(phrase: str) -> Key:
     return tuple(_WORD.findall(phrase.lower()))
 
@@ -155,7 +166,7 @@ def _count_document(
     found: Iterable[Key], gold: Iterable[Key], source: Source, rules: Protocol, ks: Sequence[int]
 ) -> list[list[tuple[int, int, int]]]:
     """Hits, the cutoff and the number of gold phrases: present then absent, at each k, M and O."""
-    index = TextIndex(join_source(source)[0] if rules.joined else source, _WORD)
+    index = TextIndex(join_source(source)[0] if rules.joined else source, _WORD, _stemmer())
     is_present = {key: key in index for key in found if key}
     if rules.first_single_word:
         for key in [key for key in is_present if len(key) == 1][1:]:

@@ -1,6 +1,5 @@
 """Extractors, which pick phrases out of the text: the baselines, and the source of cheap labels."""
 
-import importlib
 from collections.abc import Iterable, Mapping
 from itertools import chain
 
@@ -9,24 +8,28 @@ from keyphrase_hf.schema.document import Source
 from .base import Extractor
 from .tagging import SpacyTagger, guess_roles
 
-__all__ = ["METHODS", "Extractor", "build_extractor", "extractor_class"]
-
-# Imported on demand: scikit-learn is slow to load.
-METHODS = {
-    "tfidf": ("tfidf", "TfIdf"),
-    "textrank": ("graph", "TextRank"),
-    "singlerank": ("graph", "SingleRank"),
-    "expandrank": ("expandrank", "ExpandRank"),
-    "kea": ("supervised", "Kea"),
-    "maui": ("supervised", "Maui"),
-}
+METHODS = ("tfidf", "textrank", "singlerank", "expandrank", "kea", "maui")
 
 
 def extractor_class(method: str) -> type[Extractor]:
-    if method not in METHODS:
-        raise ValueError(f"Unknown method {method!r}; choose from {', '.join(METHODS)}.")
-    module, name = METHODS[method]
-    return getattr(importlib.import_module(f".{module}", __name__), name)
+    """Imported on demand: scikit-learn is slow to load."""
+    if method == "tfidf":
+        from .tfidf import TfIdf
+
+        return TfIdf
+    if method in ("textrank", "singlerank"):
+        from .graph import SingleRank, TextRank
+
+        return TextRank if method == "textrank" else SingleRank
+    if method == "expandrank":
+        from .expandrank import ExpandRank
+
+        return ExpandRank
+    if method in ("kea", "maui"):
+        from .supervised import Kea, Maui
+
+        return Kea if method == "kea" else Maui
+    raise ValueError(f"Unknown method {method!r}; choose from {', '.join(METHODS)}.")
 
 
 def build_extractor(

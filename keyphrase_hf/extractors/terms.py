@@ -1,25 +1,15 @@
-"""Splits a text into terms, keeping ones such as C++, R&D, 802.11 and low-rank whole."""
+"""Joins a text's words into terms, so that low-rank, TCP/IP and Parkinson's are one each."""
 
 import re
-import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-from keyphrase_hf.text.matching import Key, match_key
+from keyphrase_hf.text.matching import Key, Span, match_key
 from keyphrase_hf.text.stop_words import STOP_WORDS
+from keyphrase_hf.text.words import word_spans
 
-_MARKS = "".join(c for c in map(chr, range(0x300, 0x10000)) if unicodedata.category(c)[0] == "M")
-_PIECE = rf"[^\W_]+ (?: [{_MARKS}]+ [^\W_]* )*"  # a combining accent is part of its word
-_JOINT = r"""
-    [-‐‑–&/_'’]
-  | (?<=\d) , (?=\d{3})
-  | \. (?=[a-z\d]) | (?<=[A-Z]) \. (?=[A-Z](?![a-z]))  # Node.js and ASP.NET, but not "abuse.In"
-"""
-_MARKUP = r"<digit> | https?://\S+ | \\[a-zA-Z]+ | \$ [^$\s\d] [^$\n]{0,80} \$"
-_SIGNS = r"\+\+ (?:\d+\b)? | [+\#] (?!\w)"  # C++11, C#, CD4+
-_TERM = re.compile(
-    rf"{_MARKUP} | ( {_PIECE} (?: (?:\+\+)? (?:{_JOINT}) {_PIECE} )* (?:{_SIGNS})? )", re.VERBOSE
-)
+_JOINT = re.compile(r"[-‐‑–/_'’]|\+\+?-?|\.(?=[a-z\d])|")  # but not the dot of "abuse.In"
+_POSSESSIVE = re.compile(r"['’][sS]\b")
 _NOT_CONTENT = re.compile(r"e\.g|i\.e|et|al|vs|cf|and/or|\w+n['’]t|\w+['’](re|ve|ll)|(it|let)['’]s")
 
 
@@ -30,10 +20,15 @@ class Term(NamedTuple):
     stop: bool
 
 
-def split_terms(text: str) -> tuple[list[Term], list[tuple[int, int]]]:
+def split_terms(text: str) -> tuple[list[Term], list[Span]]:
     """The terms and their spans. Links, LaTeX and the `<digit>` of prepared data are not terms."""
-    matches = [match for match in _TERM.finditer(text) if match.lastindex]
-    return [_term(match[0]) for match in matches], [match.span() for match in matches]
+    spans: list[Span] = []
+    for start, end in word_spans(text.replace("\n", " ")):  # a term stays on one line
+        if text[start] != "<":
+            if spans and (joint := _JOINT.match(text, spans[-1][1])) and joint.end() == start:
+                start = spans.pop()[0]
+            spans.append((start, end + 2 if _POSSESSIVE.match(text, end) else end))
+    return [_term(text[start:end]) for start, end in spans], spans
 
 
 @lru_cache(maxsize=1 << 18)

@@ -1,77 +1,105 @@
-"""Opens a checkpoint's files for the NumPy network."""
+"""A checkpoint's files, checked. transformers would fill any gap with defaults and noise."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from safetensors import SafetensorError
-from safetensors.numpy import load_file
+from safetensors import safe_open
+from tokenizers import Tokenizer
 
-from keyphrase_hf.runtime.numpy_network import NumpyNetwork
-from keyphrase_hf.runtime.weight_shapes import weight_shapes
-from keyphrase_hf.search.semantic_web import WEB_FILE, SemanticWeb
-from keyphrase_hf.search.span_search import SpanSearch
-from keyphrase_hf.tokenization.lexicon import LEXICON_FILE, Lexicon
-from keyphrase_hf.tokenization.piece_reader import PieceReader
+from keyphrase_hf.checkpoints import locate
+from keyphrase_hf.schema.stored import check_format
+from keyphrase_hf.search.semantic_web import WEB_FILE
+from keyphrase_hf.tokenization.lexicon import LEXICON_FILE
 
-FORMAT_VERSION = 2
+Name = str | PathLike[str] | None
 
-
-class _Tokens:
-    """A vocabulary alone, which opens in half the time of a `tokenizers.Tokenizer`."""
-
-    def __init__(self, ids: dict[str, int]) -> None:
-        self.token_to_id: Any = ids.get
-        self.id_to_token: Any = sorted(ids, key=ids.__getitem__).__getitem__
+_SETTINGS = ("config.json", "generation_config.json", "tokenizer_config.json")
+_WEIGHTS, _SHARDS = "model.safetensors", "model.safetensors.index.json"
+FILES = (*_SETTINGS, "tokenizer.json", LEXICON_FILE, WEB_FILE, _WEIGHTS, _SHARDS, "model-*-of-*")
+_MODEL_TYPES = ("keyphrase-pointer-generator", "keyphrase-copynet")
 
 
-def open_search(name: str) -> SpanSearch | None:
-    """None for a checkpoint that needs torch."""
-    folder = Path(name) if Path(name).is_dir() else _download(name, "config.json")
-    config = _json(folder / "config.json")
-    if not config.get("reads_pieces") or config.get("format_version") != FORMAT_VERSION:
-        return None
-    if not Path(name).is_dir():
-        folder = _download(name, "*.json", "model.safetensors")
-    settings = _json(folder / "tokenizer_config.json")
-    if settings.get("between_words") or config.get("dtype") == "bfloat16":
-        return None
+class Checkpoint:
+    """By its folder or its name on the Hub. `hub_options` are those of `snapshot_download`."""
 
-    with _reading(folder / "tokenizer.json") as path:
-        backend = _Tokens(json.loads(Path(path).read_bytes())["model"]["vocab"])
-    reader = PieceReader(backend, Lexicon.load(folder / LEXICON_FILE), config["vocab_size"])
-    if (folder / WEB_FILE).exists():
-        reader.semantic_web = SemanticWeb.load(folder / WEB_FILE)
-    with _reading(folder / "model.safetensors") as path:
-        weights = load_file(path)
-        _check(weights, weight_shapes(config))
-    network = NumpyNetwork(weights, in_sequence=config["target"] == "sequence")
-    generation = _json(folder / "generation_config.json")
-    return SpanSearch(network, reader, generation, settings["model_max_length"] - 1)
+    def __init__(self, name: Name, **hub_options: Any) -> None:
+        self.name = locate(name)
+        self._fetch(["config.json"], hub_options)  # which may show that it is another's model
+        self.config = self._json("config.json")
+        if (model_type := self.config.get("model_type")) not in _MODEL_TYPES:
+            raise ValueError(
+                f"{self.name} is not a keyphrase_hf model: its model_type is {model_type!r}."
+            )
+        with self.reading("config.json", "cannot be used"):
+            check_format(self.config.get("format_version", 1), "it")
+        self._fetch(list(FILES), hub_options)
+        self.generation, self.tokenizer_settings = map(self._json, _SETTINGS[1:])
+        self.reads_pieces = bool(self.config.get("reads_pieces"))
+        if self.reads_pieces:
+            self._path(LEXICON_FILE)
 
+    def backend(self) -> Tokenizer:
+        with self.reading("tokenizer.json") as path:
+            backend, size = Tokenizer.from_file(str(path)), self.config["vocab_size"]
+            if backend.id_to_token(size - 1) is None or backend.id_to_token(size) is not None:
+                raise ValueError(f"it has {backend.get_vocab_size():,} tokens, not {size:,}")
+        return backend
 
-def _download(name: str, *files: str) -> Path:
-    from huggingface_hub import snapshot_download
+    def weights(
+        self,
+        shapes: Mapping[str, tuple[int, ...]],
+        framework: str = "numpy",
+        to_numpy: Callable[[Any], np.ndarray] = np.asarray,
+    ) -> dict[str, Any]:
+        """The tensors that `shapes` names, each of that shape and finite."""
+        files = dict.fromkeys(shapes, _WEIGHTS)
+        if not (self.folder / _WEIGHTS).exists() and (self.folder / _SHARDS).exists():
+            files |= self._json(_SHARDS).get("weight_map", {})
+        weights = {}
+        for name, shape in shapes.items():
+            with self.reading(files[name]) as path, safe_open(path, framework) as stored:
+                if name not in stored.keys():  # noqa: SIM118
+                    raise ValueError(f"it has no tensor {name}")
+                tensor = weights[name] = stored.get_tensor(name)
+                if tensor.shape != shape:
+                    raise ValueError(f"{name} has the shape {tuple(tensor.shape)}, not {shape}")
+                if not _is_finite(to_numpy(tensor)):
+                    raise ValueError(f"{name} holds NaN or infinite values")
+        return weights
 
-    return Path(snapshot_download(name, allow_patterns=list(files)))
+    @contextmanager
+    def reading(self, file: str, fault: str = "is damaged") -> Iterator[Path]:
+        """Name the file in any error that its content causes."""
+        path = self._path(file)
+        try:
+            yield path
+        except (OSError, ImportError, MemoryError):
+            raise
+        except Exception as error:  # tokenizers raises a bare one
+            raise ValueError(f"{path} {fault}: {str(error).rstrip('.')}.") from error
 
+    def _fetch(self, files: list[str], hub_options: dict[str, Any]) -> None:
+        self.folder = Path(self.name)
+        if not self.folder.is_dir():
+            from huggingface_hub import snapshot_download
 
-def _json(path: Path) -> dict[str, Any]:
-    with _reading(path):
-        return dict(json.loads(path.read_text(encoding="utf-8")))
+            self.folder = Path(snapshot_download(self.name, allow_patterns=files, **hub_options))
 
+    def _path(self, file: str) -> Path:
+        if not (path := self.folder / file).is_file():
+            raise FileNotFoundError(f"The checkpoint has no {path}.")
+        return path
 
-def _check(weights: dict[str, np.ndarray], shapes: dict[str, tuple[int, ...]]) -> None:
-    for name, shape in shapes.items():
-        if name not in weights:
-            raise ValueError(f"it has no tensor {name}")
-        if weights[name].shape != shape:
-            raise ValueError(f"{name} has the shape {weights[name].shape}, not {shape}")
-        if not _is_finite(weights[name]):
-            raise ValueError(f"{name} holds NaN or infinite values")
+    def _json(self, file: str) -> dict[str, Any]:
+        with self.reading(file) as path:
+            if not isinstance(stored := json.loads(path.read_bytes()), dict):
+                raise ValueError("it holds no JSON object")
+        return stored
 
 
 def _is_finite(values: np.ndarray) -> bool:
@@ -80,13 +108,3 @@ def _is_finite(values: np.ndarray) -> bool:
     # NumPy tests halves one by one. Those with a full exponent are the largest of their sign.
     signed, unsigned = values.view(np.int16), values.view(np.uint16)
     return bool(signed.max(initial=0) < 0x7C00 and unsigned.max(initial=0) < 0xFC00)
-
-
-@contextmanager
-def _reading(path: Path) -> Iterator[str]:
-    if not path.is_file():
-        raise FileNotFoundError(f"The checkpoint has no {path}.")
-    try:
-        yield str(path)
-    except (ValueError, KeyError, TypeError, SafetensorError) as error:
-        raise ValueError(f"{path} is damaged: {error}.") from error

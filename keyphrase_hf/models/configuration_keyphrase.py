@@ -5,9 +5,8 @@ from typing import Any
 from transformers import PretrainedConfig
 
 from keyphrase_hf.models.flat_copy import INSTALLED, write_flat_copy
+from keyphrase_hf.schema.stored import check_format
 from keyphrase_hf.tokenization.token_ids import BOS, EOS, NUM_CONTROL, PAD
-
-FORMAT_VERSION = 2
 
 
 class KeyphraseConfig(PretrainedConfig):
@@ -26,8 +25,6 @@ class KeyphraseConfig(PretrainedConfig):
         word_dropout: In training, the share of words that are read as unknown.
         feature_dropout: In training, the share of documents that lose their case, and likewise
             their title marks, so that text without them does well too.
-        phrase_dropout: In training, the share of documents that lose most of their present
-            keyphrases, which the model must then generate.
         sum_over_words: Train on each document's summed loss, as Ye & Wang's Eq. 6 has it, and
             not on the mean over target words. Evaluation always gives the mean.
         title_decoder: Add a second decoder, for titles (Ye & Wang, section 4.2).
@@ -46,7 +43,6 @@ class KeyphraseConfig(PretrainedConfig):
     word_features: bool = False
     word_dropout: float = 0.0
     feature_dropout: float = 0.0
-    phrase_dropout: float = 0.0
     sum_over_words: bool = False
     title_decoder: bool = False
     read_in_windows: bool = True
@@ -63,11 +59,7 @@ class KeyphraseConfig(PretrainedConfig):
         if INSTALLED:  # so no copy of the pipeline is needed
             kwargs.pop("custom_pipelines", None)
         super().__post_init__(**kwargs)
-        if self.format_version > FORMAT_VERSION:
-            raise ValueError(
-                f"This checkpoint has format {self.format_version}, and this keyphrase_hf reads "
-                f"up to {FORMAT_VERSION}. Upgrade the package."
-            )
+        check_format(self.format_version, "This checkpoint")
         if not self.word_marks:
             self.format_version = 2
             if self.word_features:
@@ -94,8 +86,7 @@ class PointerGeneratorConfig(KeyphraseConfig):
     Args:
         copy_tracking: The decoder also reads the encoder's states at its previous word, and
             attention may favour the position after them. Not in the paper.
-        reads_pieces: The bundled model's form, format 2. Words are read as word pieces, the
-            generated tokens are whole phrases, and a span head is trained beside the decoder.
+        reads_pieces: The model is a `PieceModel`, as the bundled one is.
     """
 
     model_type = "keyphrase-pointer-generator"
@@ -108,11 +99,8 @@ class PointerGeneratorConfig(KeyphraseConfig):
         super().__post_init__(**kwargs)
         if self.reads_pieces:
             self.format_version = 2
-            if self.tie_output or self.phrase_dropout or not self.copy_tracking:
-                raise ValueError(
-                    "A model that reads pieces has copy_tracking, and no tie_output or "
-                    "phrase_dropout."
-                )
+            if self.tie_output or not self.copy_tracking:
+                raise ValueError("A model that reads pieces has copy_tracking, and no tie_output.")
 
 
 class CopyNetConfig(KeyphraseConfig):

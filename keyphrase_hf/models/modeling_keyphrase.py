@@ -15,7 +15,6 @@ from keyphrase_hf.models.layers.decoder import Decoder, State
 from keyphrase_hf.models.layers.encoder import Encoder, EncoderOutput
 from keyphrase_hf.models.layers.memory import DecoderRows, Memory
 from keyphrase_hf.models.layers.packing import pack
-from keyphrase_hf.models.layers.phrase_dropout import hide_phrases
 from keyphrase_hf.models.pipeline_task import CUSTOM_PIPELINES
 from keyphrase_hf.tokenization.token_ids import PAD
 
@@ -59,6 +58,7 @@ class KeyphraseOutput(ModelOutput):
 
 
 class KeyphraseModel(PreTrainedModel, GenerationMixin):
+    encoder_class: type[Encoder] = Encoder
     decoder_class: type[Any]
     accepts_loss_kwargs = False  # the loss is a mean, which Trainer must scale when it accumulates
     _auto_class = "AutoModelForSeq2SeqLM"  # a saved folder carries this code
@@ -72,8 +72,8 @@ class KeyphraseModel(PreTrainedModel, GenerationMixin):
         self.generation_config._from_model_config = False  # or a reload drops our own options
         self.post_init()
 
-    def build(self, config: Any, encoder_class: type[Encoder] = Encoder) -> None:
-        self.encoder = encoder_class(config)
+    def build(self, config: Any) -> None:
+        self.encoder = self.encoder_class(config)
         self.decoder: Decoder = self.decoder_class(config)
         self.title_decoder = self.decoder_class(config) if config.title_decoder else None
 
@@ -102,9 +102,6 @@ class KeyphraseModel(PreTrainedModel, GenerationMixin):
         if encoder_outputs is None:  # or else `generate()` calls, which has checked its own
             if unknown := generate_options.keys() - _STOCK_ARGUMENTS:
                 raise TypeError(f"forward() got an unexpected keyword argument {min(unknown)!r}.")
-            share = self.config.phrase_dropout if self.training and task == "keyphrases" else 0
-            if share and input_ids is not None and labels is not None:
-                input_ids = hide_phrases(input_ids, labels, share, len(self.decoder.output_bias))
             encoder_outputs = self.encoder(input_ids, attention_mask, token_type_ids)
         if labels is not None:
             loss_only = self.training if loss_only is None else loss_only

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 from keyphrase_hf.models.configuration_keyphrase import PointerGeneratorConfig
-from keyphrase_hf.models.layers.encoder import Encoder, EncoderOutput
+from keyphrase_hf.models.layers.encoder import EncoderOutput
 from keyphrase_hf.models.layers.memory import Memory
 from keyphrase_hf.models.layers.piece_encoder import PieceEncoder
 from keyphrase_hf.models.layers.pointer_decoder import PointerGeneratorDecoder, WholePhraseDecoder
@@ -23,15 +23,24 @@ class PointerGeneratorForKeyphraseGeneration(KeyphraseModel):
     config_class = PointerGeneratorConfig
     decoder_class: type[PointerGeneratorDecoder] = PointerGeneratorDecoder
 
-    def build(self, config: Any, encoder_class: type[Encoder] = Encoder) -> None:
-        if config.reads_pieces:
-            encoder_class, self.decoder_class = PieceEncoder, WholePhraseDecoder
-            self.span_head = SpanHead(config)
-        super().build(config, encoder_class)
+    def __new__(cls, config: Any = None, *args: Any, **kwargs: Any) -> Any:
+        """Stored configs give both classes one `model_type`, and the Auto classes go by that."""
+        if cls is PointerGeneratorForKeyphraseGeneration and getattr(config, "reads_pieces", False):
+            return super().__new__(PieceModel)
+        return super().__new__(cls)
 
-    def joint_loss(self, encoded: EncoderOutput, memory: Memory, labels: Tensor) -> Tensor | float:
-        if not self.config.reads_pieces:
-            return 0.0
+
+class PieceModel(PointerGeneratorForKeyphraseGeneration):
+    """Reads words as pieces, generates whole phrases, and trains a span head beside the decoder."""
+
+    encoder_class = PieceEncoder
+    decoder_class = WholePhraseDecoder
+
+    def build(self, config: Any) -> None:
+        self.span_head = SpanHead(config)
+        super().build(config)
+
+    def joint_loss(self, encoded: EncoderOutput, memory: Memory, labels: Tensor) -> Tensor:
         spans, gold = find_spans(encoded, labels)
         tokens = spans.phrase_ids[gold.phrases]
         known = tokens < self.config.num_generated

@@ -15,6 +15,7 @@ from keyphrase_hf.schema.options import Options
 from keyphrase_hf.schema.sources import as_source, for_each, source_chunks
 from keyphrase_hf.search.span_search import SpanSearch
 from keyphrase_hf.search.windowed import Search
+from keyphrase_hf.tokenization.piece_reader import PieceReader
 
 
 class KeyphrasePipeline(Pipeline):
@@ -66,7 +67,7 @@ class KeyphrasePipeline(Pipeline):
 
     def _search(self) -> Search:
         reader = self.tokenizer.reader
-        if not getattr(self.model.config, "reads_pieces", False):
+        if not isinstance(reader, PieceReader):
             return WordSearch(self.model, reader, self._window_size)
         network = TorchNetwork(self.model, self.tokenizer.between_words)
         return SpanSearch(network, reader, vars(self.model.generation_config), self._window_size)

@@ -39,7 +39,6 @@ class KeyphraseTokenizer(TokenizersBackend):
         words: The vocabulary of a new tokenizer, in lower case, without the control tokens.
         present_first: Labels list present phrases by position, then absent ones.
             Otherwise they keep the given order.
-        respell: Labels spell a present phrase as the source does, so that it can be copied.
         between_words: Labels have a token between the words of a phrase (Zhu's "0").
         max_label_length: Under `truncation`, labels keep the phrases that fit in so many tokens.
         semantic_web: Its neighbours of the phrases in a text go before that text.
@@ -59,7 +58,6 @@ class KeyphraseTokenizer(TokenizersBackend):
         words: Iterable[str] | None = None,
         *,
         present_first: bool = True,
-        respell: bool = False,
         between_words: bool = False,
         max_label_length: int = 64,
         semantic_web: SemanticWeb | None = None,
@@ -73,7 +71,7 @@ class KeyphraseTokenizer(TokenizersBackend):
         lexicon_file = kwargs.pop("lexicon_file", None)
         self.lexicon = Lexicon.load(lexicon_file) if lexicon_file else lexicon
         self._reader: Reader | None = None
-        self.present_first, self.respell = present_first, respell
+        self.present_first = present_first
         self.between_words, self.max_label_length = between_words, max_label_length
         defaults = {
             **dict(zip(_NAMES, CONTROL_TOKENS, strict=False)),
@@ -83,7 +81,6 @@ class KeyphraseTokenizer(TokenizersBackend):
         }
         super().__init__(
             present_first=present_first,
-            respell=respell,
             between_words=between_words,
             max_label_length=max_label_length,
             **defaults | kwargs,
@@ -132,7 +129,7 @@ class KeyphraseTokenizer(TokenizersBackend):
 
     @property
     def label_form(self) -> LabelForm:
-        return LabelForm(self.present_first, self.respell, self.between_words)
+        return LabelForm(self.present_first, self.between_words)
 
     @property
     def pad_token_type_id(self) -> Any:

@@ -8,9 +8,9 @@ from os import PathLike
 from pathlib import Path
 
 from keyphrase_hf.schema.document import Source
+from keyphrase_hf.schema.stored import check_format
 from keyphrase_hf.text.matching import Key, TextIndex, match_key
 
-FORMAT_VERSION = 2
 WEB_FILE = "semantic_web.json"
 
 
@@ -94,11 +94,7 @@ class SemanticWeb:
             version, neighbours = stored["format_version"], stored["neighbours"]
         except (ValueError, KeyError, TypeError) as error:
             raise ValueError(f"{path} is not a semantic web: {error!r}") from error
-        if version > FORMAT_VERSION:
-            raise ValueError(
-                f"{path} has format {version}, and this keyphrase_hf reads up to "
-                f"{FORMAT_VERSION}. Upgrade the package."
-            )
+        check_format(version, path)
         return cls(neighbours, stored.get("cues"))
 
     def _longest_matches(self, stems: Key) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """The English match key: what is present and what is a repeat, in scores and for format 1."""
 
 import re
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 
 from keyphrase_hf.schema.document import Source, join_source
@@ -8,12 +9,13 @@ from keyphrase_hf.text.porter import porter_stem
 
 Key = tuple[str, ...]
 Span = tuple[int, int]
+Stemmer = Callable[[str], str]
 
 WORD = re.compile(r"[^\W_]+")
 stem = lru_cache(maxsize=1 << 16)(porter_stem)
 
 
-def match_key(text: str, word: re.Pattern[str] = WORD) -> Key:
+def match_key(text: str, word: re.Pattern[str] = WORD, stem: Stemmer = stem) -> Key:
     """The lower-cased, Porter-stemmed runs of letters and digits."""
     return tuple(map(stem, word.findall(text.lower())))
 
@@ -21,12 +23,12 @@ def match_key(text: str, word: re.Pattern[str] = WORD) -> Key:
 class TextIndex:
     """Finds match keys in one document. No phrase spans the title and the abstract."""
 
-    def __init__(self, source: Source, word: re.Pattern[str] = WORD) -> None:
+    def __init__(self, source: Source, word: re.Pattern[str] = WORD, stem: Stemmer = stem) -> None:
         self._word = word
         self.text, self.abstract_start = join_source(source)
-        title = match_key(self.text[: self.abstract_start], word)
+        title = match_key(self.text[: self.abstract_start], word, stem)
         self.title_words = len(title)
-        self.stems = title + match_key(self.text[self.abstract_start :], word)
+        self.stems = title + match_key(self.text[self.abstract_start :], word, stem)
         self._starts: dict[str, list[int]] = {}
         for position, stemmed in enumerate(self.stems):
             self._starts.setdefault(stemmed, []).append(position)

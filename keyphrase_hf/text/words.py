@@ -186,6 +186,10 @@ def split_words(string: str) -> list[str]:
     return [_describe(word[:_LONGEST_PART])[0] for word in _WORD.findall(string)]
 
 
+def word_spans(string: str) -> list[Span]:
+    return [word.span() for word in _WORD.finditer(clean(string))]
+
+
 def normalise(spelling: str) -> str:
     if not spelling.isascii():
         spelling = unicodedata.normalize("NFKC", spelling).translate(_PLAIN)

@@ -2,7 +2,7 @@
 
 import unicodedata
 from array import array
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import count
 from typing import Any
@@ -15,7 +15,7 @@ from keyphrase_hf.schema.options import check_style
 from keyphrase_hf.text.matching import Key
 from keyphrase_hf.text.words import Gap, Text
 from keyphrase_hf.tokenization.lexicon import PHRASE_MARK, Lexicon
-from keyphrase_hf.tokenization.reader import Backend, LabelForm, Reader
+from keyphrase_hf.tokenization.reader import LabelForm, Reader
 from keyphrase_hf.tokenization.spans import candidate_spans
 from keyphrase_hf.tokenization.targets import check_keyphrases
 from keyphrase_hf.tokenization.token_ids import (
@@ -53,9 +53,10 @@ def build_backend(phrases: Iterable[str], pieces: Iterable[str]) -> Tokenizer:
 class PieceReader(Reader):
     """A word's id is that of its piece, or one of the window's own if it has several."""
 
-    def __init__(self, backend: Backend, lexicon: Lexicon, vocab_size: int) -> None:
+    def __init__(self, backend: Tokenizer, lexicon: Lexicon, vocab_size: int) -> None:
         super().__init__(backend, vocab_size)
         self.lexicon = lexicon
+        self._split = backend.model.tokenize
         self.pieces = lru_cache(maxsize=1 << 16)(self._pieces)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -143,7 +144,7 @@ class PieceReader(Reader):
 
     def _pieces(self, word: str) -> "array[int]":
         """MAX_PIECES ids. A longer word loses its middle."""
-        ids = _longest_pieces(word, self.backend.token_to_id) or [UNK]
+        ids = [piece.id for piece in self._split(word)] or [UNK]
         if len(ids) > MAX_PIECES:
             ids = [*ids[: MAX_PIECES - 1], ids[-1]]
         return array("i", ids + [PAD] * (MAX_PIECES - len(ids)))
@@ -162,16 +163,3 @@ class PieceReader(Reader):
             words.append(run[start:end])
             start = end
         return words
-
-
-def _longest_pieces(word: str, id_of: Callable[[str], int | None]) -> list[int]:
-    """WordPiece, from left to right. None at all for a word with an unknown letter."""
-    ids, mark = [], ""
-    while word:
-        size = len(word)
-        while (token := id_of(mark + word[:size])) is None:
-            if not (size := size - 1):
-                return []
-        ids.append(token)
-        word, mark = word[size:], CONTINUATION
-    return ids

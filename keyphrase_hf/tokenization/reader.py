@@ -5,20 +5,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+from tokenizers import Tokenizer
+
 from keyphrase_hf.schema.document import Source
 from keyphrase_hf.tokenization.lexicon import PHRASE_MARK
 from keyphrase_hf.tokenization.token_ids import EOS, NUM_CONTROL, SEP, SPACE
 from keyphrase_hf.tokenization.windows import Window, cover
 
 MAX_NEIGHBOUR_TOKENS = 64
-
-
-class Backend(Protocol):
-    """As much of a `tokenizers.Tokenizer` as every reader needs."""
-
-    def token_to_id(self, token: str, /) -> int | None: ...
-
-    def id_to_token(self, token: int, /) -> Any: ...
 
 
 class Hints(Protocol):
@@ -32,7 +26,6 @@ class LabelForm:
     """`KeyphraseTokenizer` documents these."""
 
     present_first: bool = True
-    respell: bool = False
     between_words: bool = False
 
     def flatten(self, phrases: Iterable[Sequence[int]]) -> list[int]:
@@ -58,7 +51,7 @@ class Reader(ABC):
 
     semantic_web: Hints | None = None
 
-    def __init__(self, backend: Backend, vocab_size: int) -> None:
+    def __init__(self, backend: Tokenizer, vocab_size: int) -> None:
         self.backend, self.vocab_size = backend, vocab_size
 
     @abstractmethod

@@ -4,8 +4,6 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tokenizers import Tokenizer
-
 from keyphrase_hf.schema.document import Source, join_source
 from keyphrase_hf.text.matching import Span
 from keyphrase_hf.tokenization.reader import LabelForm, Reader
@@ -30,8 +28,6 @@ class WholeWordText:
 
 
 class WordReader(Reader):
-    backend: Tokenizer
-
     def read(self, sources: Sequence[Source], language: str | None = None) -> list[WholeWordText]:
         refuse_option("language", language)
         texts = [join_source(source) for source in sources]
@@ -76,9 +72,7 @@ class WordReader(Reader):
     def labels(
         self, keyphrases: Sequence[str], text: WholeWordText, window: Window, form: LabelForm
     ) -> list[int]:
-        phrases = arrange(
-            keyphrases, text.source, present_first=form.present_first, respell=form.respell
-        )
+        phrases = arrange(keyphrases, text.source, form.present_first)
         return form.flatten(
             [
                 window.copy_ids.get(word.text, UNK) if token == UNK else token

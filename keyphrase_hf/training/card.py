@@ -90,7 +90,7 @@ def write_card(
         architecture=_ARCHITECTURES[config.model_type],
         parameters=f"{trainer.model.num_parameters():,}",
         data=data or [training + (f", from {', '.join(_listed(dataset))}" if dataset else "")],
-        reads_pieces=getattr(config, "reads_pieces", False),
+        only_english=not trainer.processing_class.lexicon,
         settings=used,
         scores=scores,
         signature=signature,

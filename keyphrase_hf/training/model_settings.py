@@ -12,7 +12,6 @@ TOKENIZER_SETTINGS = (
     "model_max_length",
     "max_label_length",
     "present_first",
-    "respell",
     "between_words",
 )
 GENERATION_SETTINGS = (

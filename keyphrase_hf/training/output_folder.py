@@ -7,10 +7,10 @@ from pathlib import Path
 
 from safetensors import SafetensorError, safe_open
 
-from keyphrase_hf.hub.loading import JSON_FILES
+from keyphrase_hf.hub.checkpoint import FILES
 from keyphrase_hf.models.flat_copy import carried_files
 
-_WRITTEN = ("README.md", "model.safetensors", "training_args.bin", *JSON_FILES)
+_WRITTEN = ("README.md", "training_args.bin", *FILES)
 
 logger = logging.getLogger(__name__)
 

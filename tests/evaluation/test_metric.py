@@ -201,8 +201,9 @@ def test_the_metric_imports_without_the_heavy_libraries():
     script = """
 import sys
 from keyphrase_hf import score_keyphrases
+assert "nltk" not in sys.modules
 assert score_keyphrases([["a"]], [["a"]], ["a"])["present_r@5"] == 1
 print(*sys.modules)
 """
-    heavy = {"datasets", "evaluate", "nltk", "sklearn", "torch", "transformers"}
+    heavy = {"datasets", "evaluate", "torch", "transformers"}
     assert heavy & set(python("-c", script).split()) == set()

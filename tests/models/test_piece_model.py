@@ -1,5 +1,6 @@
 """Format 2 in torch: its labels, its losses and the stock `generate()`."""
 
+import copy
 import pickle
 
 import numpy as np
@@ -7,13 +8,15 @@ import piece_toys
 import pytest
 import torch
 import toys
-from transformers import DataCollatorForSeq2Seq
+from transformers import AutoModel, DataCollatorForSeq2Seq
 
+from keyphrase_hf import PointerGeneratorForKeyphraseGeneration
 from keyphrase_hf.models.generation.torch_network import TorchNetwork
 from keyphrase_hf.models.layers.span_head import SPELLING_WEIGHT, find_spans
+from keyphrase_hf.models.modeling_pointer_generator import PieceModel
 from keyphrase_hf.schema.options import Options
 from keyphrase_hf.search import absent_phrases
-from keyphrase_hf.tokenization.token_ids import NUM_CONTROL, STYLE, UNK
+from keyphrase_hf.tokenization.token_ids import NUM_COLUMNS, NUM_CONTROL, PIECES, STYLE, UNK
 from keyphrase_hf.training.pieces.known_phrases import count_phrases
 
 TEXT = "Heat pumps and wind. The heat pump of a zorb grid."
@@ -87,8 +90,24 @@ def test_the_search_gives_phrases_the_scores_of_the_stock_generate(pipe):
 
 
 def test_generate_runs_on_the_ids_alone(pipe):
-    ids = pipe.model.generate(pipe.tokenizer(TEXT, return_tensors="pt").input_ids)
-    assert pipe.tokenizer.batch_decode(ids, source=TEXT, skip_special_tokens=True)[0]
+    """Each id is then read as a word of one piece, with no facts."""
+    ids = pipe.tokenizer("heat pump of the wind grid", return_tensors="pt").input_ids
+    columns = torch.zeros(*ids.shape, NUM_COLUMNS, dtype=torch.long)
+    columns[..., PIECES.start] = ids
+    options = {"num_return_sequences": 4, "output_scores": True, "return_dict_in_generate": True}
+    alone = pipe.model.generate(ids, **options)
+    spelt_out = pipe.model.generate(ids, token_type_ids=columns, **options)
+    assert alone.sequences.equal(spelt_out.sequences)
+    assert alone.sequences_scores.equal(spelt_out.sequences_scores)
+    other = pipe.model.generate(ids.flip(1), **options)
+    assert not alone.sequences_scores.allclose(other.sequences_scores)
+
+
+def test_the_piece_model_has_its_own_class_however_it_is_made(pipe, tmp_path):
+    pipe.save_pretrained(tmp_path)
+    made = [pipe.model, copy.deepcopy(pipe.model), AutoModel.from_pretrained(tmp_path)]
+    assert {type(model) for model in made} == {PieceModel}
+    assert type(toys.model()) is PointerGeneratorForKeyphraseGeneration
 
 
 def test_an_absent_phrase_is_one_that_people_used_in_that_language(pipe, monkeypatch):

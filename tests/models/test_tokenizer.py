@@ -108,7 +108,6 @@ def test_each_row_is_decoded_against_its_own_document():
     [
         ({}, "smart grid; heat pump; power"),
         ({"present_first": False}, "power; heat pump; smart grid"),
-        ({"respell": True}, "smart grids; heat pump; power"),
         ({"max_label_length": 7}, "smart grid; heat pump"),
     ],
 )
