@@ -1,6 +1,8 @@
+import json
 import os
 import tempfile
 from pathlib import Path
+from string import ascii_lowercase
 from xml.sax.saxutils import escape
 
 # Before the Hugging Face libraries load: no network, and none of the user's caches.
@@ -39,3 +41,27 @@ def article():
         )
 
     return article
+
+
+@pytest.fixture
+def pretrained(tmp_path_factory, monkeypatch):
+    """Stands in for the Hub's multilingual model, whose word pieces a new `compact` starts from."""
+    import torch
+    from safetensors.torch import save_file
+
+    from keyphrase_hf.training.pieces import pretrained_pieces
+
+    folder = tmp_path_factory.mktemp("pretrained")
+    pieces = [
+        "<s>",
+        "▁heat",
+        "▁Pump",
+        "▁the",
+        *ascii_lowercase,
+        *(f"▁{c}" for c in ascii_lowercase),
+    ]
+    stored = {"model": {"vocab": [[piece, 0] for piece in pieces]}}
+    (folder / "tokenizer.json").write_text(json.dumps(stored), encoding="utf-8")
+    vectors = torch.randn(len(pieces), 130, generator=torch.Generator().manual_seed(0))
+    save_file({"embeddings.word_embeddings.weight": vectors}, folder / "model.safetensors")
+    monkeypatch.setattr(pretrained_pieces, "hf_hub_download", lambda _, name: folder / name)

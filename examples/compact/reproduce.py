@@ -1,4 +1,5 @@
-"""Trains the bundled model from the data files. Run it again to resume.
+"""Trains the bundled model: the `compact` preset, with each file's labeller, in a loop made for a
+long run on a CPU. Run it again to resume.
 
 python examples/compact/reproduce.py DATA
 """
@@ -11,12 +12,13 @@ import loky
 import torch
 from batches import Batches
 from data_mix import FILES, read_mix
-from first_weights import first_weights
 from shared_training import train
 from slim import save_slim
 
 from keyphrase_hf.hub.loading import load_checkpoint
-from keyphrase_hf.training.pieces.growing import tokenizer_of
+from keyphrase_hf.training.corpus import Corpus
+from keyphrase_hf.training.plan import Plan
+from keyphrase_hf.training.starting_model import starting_model
 
 STEPS = 28_000
 
@@ -32,13 +34,12 @@ def main() -> None:
     args = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     torch.set_num_threads(1)
-    torch.manual_seed(0)
 
     work, documents = args.output_dir / "_training", read_mix(args.data)
     if not (work / "start" / "tokenizer.json").exists():
-        model, reader = first_weights(documents)
-        model.save_pretrained(work / "start")
-        tokenizer_of(reader, model_max_length=512).save_pretrained(work / "start")
+        plan = Plan(args.output_dir, preset="compact", training={"seed": 0})
+        for part in starting_model(plan, Corpus(documents, [])):
+            part.save_pretrained(work / "start")
     model, tokenizer = load_checkpoint(work / "start")
     batches = Batches(documents, tokenizer.reader, work / "rows.pickle", args.jobs)
     train(model, batches, args.steps, args.jobs, work)

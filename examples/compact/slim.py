@@ -1,4 +1,4 @@
-"""Saves the trained model as it is bundled: with its ranking, in half precision, without code."""
+"""Saves the trained model as it is bundled: in half precision, and without code."""
 
 import json
 import shutil
@@ -6,21 +6,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-# Chosen on the validation files.
-RANKING = {
-    "num_beams": 6,
-    "keep_above": 0.004,
-    "decoder_weight": 0.3,
-    "absent_weight": 0.5,
-    "fragment_penalty": 0.3,
-    "diversity": 0.85,
-    "max_words": 8,
-}
-
 
 def save_slim(model: Any, tokenizer: Any, folder: Path) -> None:
-    for name, value in RANKING.items():
-        setattr(model.generation_config, name, value)
     folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory() as whole:
         model.half().save_pretrained(whole)

@@ -23,7 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--train", nargs="+", required=True, metavar="FILE", help="labelled documents")
     add("--validation", nargs="+", metavar="FILE", help="default: a seeded part of --train")
-    add("--output-dir", "--output_dir", type=Path, required=True, metavar="DIR")
+    add("--output-dir", type=Path, required=True, metavar="DIR")
     add(
         "--patience",
         type=int,
@@ -32,16 +32,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
 
     add = parser.add_argument_group("the model").add_argument
-    add("--preset", choices=PRESETS, help="a new model's settings (default: compact)")
+    add("--preset", choices=PRESETS, help="train a new model with these settings")
     add(
         "--model",
         metavar="M",
-        help="fine-tune a folder, a Hub name, or `compact`, the bundled model (the usual choice)",
+        help="fine-tune a folder or a Hub name (default: compact, the bundled model)",
     )
     add(
-        "--new-words", type=int, metavar="N", help="with --model, add up to N words of the new data"
+        "--new-words",
+        type=int,
+        metavar="N",
+        help="in fine-tuning, add up to N words of the new data",
     )
-    add("--architecture", choices=("pointer-generator", "copynet"))
+    add("--architecture", choices=("pointer-generator", "copynet"), help="of a paper's new model")
     add("--target", choices=("sequence", "phrase"))
     add("--copy-mode", choices=("generate", "copy", "mixture"), help="of CopyNet")
     add("--generation-weight", type=float, metavar="λ", help="of CopyNet's mixture (0.7)")
@@ -106,7 +109,7 @@ def run(args: argparse.Namespace) -> None:
         validation,
         islice(unlabelled, args.max_unlabelled),
         plan.seed,
-        at_least=100 if plan.reads_pieces else 1,  # enough to tell whether fine-tuning helped
+        at_least=100 if plan.model else 1,  # enough to tell whether fine-tuning helped
     )
     for part in ("train", "validation", "unlabelled"):
         if files := getattr(args, part):

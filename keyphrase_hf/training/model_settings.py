@@ -1,9 +1,12 @@
-"""Sorts the settings of `--set` among a model's config, its tokenizer and its generation."""
+"""The settings of `--set`: which are a config's, a tokenizer's and generation's."""
 
 import dataclasses
 from typing import Any, NamedTuple
 
 from transformers import PretrainedConfig
+
+from keyphrase_hf.models.modeling_pointer_generator import PieceModel
+from keyphrase_hf.models.tokenization_keyphrase import KeyphraseTokenizer
 
 from .plan import Plan
 from .presets import Settings
@@ -49,8 +52,26 @@ def config_settings(model_class: Any) -> list[str]:
     return [name for name in names if name not in base and not name.endswith(fixed)]
 
 
+def tokenizer_settings(tokenizer: KeyphraseTokenizer) -> Settings:
+    return {name: getattr(tokenizer, name) for name in (*TOKENIZER_SETTINGS, "semantic_web")}
+
+
+def build_model(
+    model_class: Any, config: Settings, num_generated: int, tokenizer: KeyphraseTokenizer
+) -> Any:
+    sizes = {
+        "vocab_size": len(tokenizer),
+        "output_vocab_size": num_generated,
+        "first_word_id": tokenizer.first_word_id,
+    }
+    model = model_class(model_class.config_class(**config | sizes))
+    if model.config.target == "sequence":
+        model.generation_config.max_length = tokenizer.max_label_length + 1
+    return model
+
+
 def sort_changes(plan: Plan, model_class: Any) -> Changes:
-    generation = GENERATION_SETTINGS + (_PIECES_SETTINGS if plan.reads_pieces else ())
+    generation = GENERATION_SETTINGS + (_PIECES_SETTINGS if model_class is PieceModel else ())
     groups = (config_settings(model_class), TOKENIZER_SETTINGS, generation)
     known = [name for group in groups for name in group]
     if unknown := plan.settings.keys() - known:

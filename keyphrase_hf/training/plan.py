@@ -2,23 +2,30 @@
 
 import dataclasses
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
+
+from keyphrase_hf.checkpoints import BUNDLED_NAME, DEFAULT_MODEL
 
 from .presets import PRESETS, Settings
 
 RECIPES = ("supervised", "synthetic", "self-learning", "multi-task")
 WEB_METHODS = ("cooccurrence", "word2vec", "association")
 WEB_LOOKUPS = ("text", "gold")
+# They decide the shapes or the meaning of a model's weights, so fine-tuning cannot change them.
+FIXED_SETTINGS = {
+    *(f"{part}_size" for part in ("vocab", "output_vocab", "embedding", "encoder", "hidden")),
+    *("word_marks", "word_features", "tie_output", "copy_tracking", "copy_mode"),
+}
+_COPYNET_SETTINGS = {"copy_mode", "generation_weight"}
 
 
-@dataclass(frozen=True)
+@dataclass
 class Plan:
     """The flags of `keyphrase-hf train`, which documents them."""
 
     output_dir: Path
     recipe: str = "supervised"
-    preset: str = "compact"
+    preset: str = ""  # by default, what the other flags imply
     model: str | None = None
     architecture: str | None = None
     settings: Settings = field(default_factory=dict)  # of the config, tokenizer or generation
@@ -39,10 +46,11 @@ class Plan:
     web_lookup: str = "text"
 
     def __post_init__(self) -> None:
+        self._choose_start()
         if self.preset not in PRESETS or self.recipe not in RECIPES:
             raise ValueError(f"There is no preset {self.preset!r} with a recipe {self.recipe!r}.")
         applies = {
-            "new_words": (self.model, "--model"),
+            "new_words": (self.model, "a model to fine-tune"),
             "word_vectors": (not self.model, "a new model, without --model"),
             "word2vec_epochs": (
                 not (self.model or self.word_vectors),
@@ -79,12 +87,23 @@ class Plan:
     def seed(self) -> int:
         return self.training.get("seed", 42)
 
-    @cached_property
-    def reads_pieces(self) -> bool:
-        """Whether it fine-tunes a model of the bundled one's kind."""
-        from keyphrase_hf.hub.loading import read_config  # `train --help` must not wait
-
-        return bool(self.model and read_config(self.model).get("reads_pieces"))
+    def _choose_start(self) -> None:
+        """Fine-tune the bundled model, unless something asks for a new one of whole words."""
+        copynet = self.architecture == "copynet" or self.settings.keys() & _COPYNET_SETTINGS
+        whole_words = copynet or self.word_vectors or self.word2vec_epochs
+        if self.preset == BUNDLED_NAME and not self.model and whole_words:
+            raise ValueError(
+                f"--preset {BUNDLED_NAME} reads pretrained pieces, with a pointer-generator. For "
+                "CopyNet or word vectors, leave it out or choose ye-wang or zhu."
+            )
+        if self.model or self.preset:
+            self.preset = self.preset or BUNDLED_NAME
+        elif whole_words or self.architecture or self.settings.keys() & FIXED_SETTINGS:
+            self.preset = (
+                "zhu" if copynet and self.architecture != "pointer-generator" else "ye-wang"
+            )
+        else:
+            self.model, self.preset = DEFAULT_MODEL, BUNDLED_NAME
 
     def training_settings(self, stage: str) -> Settings:
         """The preset's, its changes for this kind of stage, then the user's."""
@@ -92,8 +111,7 @@ class Plan:
         settings = dict(preset.training)
         if self.model:
             settings |= preset.stages.get("fine-tuning", {})
-        if self.reads_pieces:
-            settings |= preset.stages.get("pieces", {})
+            settings |= preset.stages.get("given-model", {})
         settings |= preset.stages.get(stage, {})
         # The user's choice of optimiser, schedule or interval drops what went with the preset's.
         for chosen, dropped in (

@@ -1,4 +1,4 @@
-"""Named settings: each paper's, and one for a CPU."""
+"""Named settings: the bundled model's, and each paper's."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,36 +8,42 @@ Settings = dict[str, Any]
 
 @dataclass(frozen=True)
 class Preset:
-    architecture: str
-    vocab_size: int
-    output_vocab_size: int
+    architecture: str | None  # of whole words; None for the piece model
     config: Settings  # a setting that the chosen architecture lacks is left out
     tokenizer: Settings
     generation: Settings
     training: Settings  # Seq2SeqTrainingArguments, and KeyphraseTrainer's `halve_after_epochs`
     stages: dict[str, Settings] = field(default_factory=dict)  # changes to `training`
+    metric: str = "present_f1@10"  # which chooses the weights
 
 
 PRESETS = {
+    # As many pieces and known phrases as fit in 40 MB. The ranking was chosen on validation files.
     "compact": Preset(
-        architecture="pointer-generator",
-        vocab_size=38_000,
-        output_vocab_size=4096,
+        architecture=None,
         config={
+            "vocab_size": 100_000,
+            "output_vocab_size": 30_000,
             "embedding_size": 128,
             "encoder_size": 128,
-            "hidden_size": 256,
+            "hidden_size": 128,
             "dropout": 0.15,
             "target": "phrase",
-            "tie_output": True,
             "copy_tracking": True,
-            "word_features": True,
-            "word_dropout": 0.05,
+            "word_dropout": 0.07,
             "feature_dropout": 0.2,
-            "phrase_dropout": 0.25,
         },
-        tokenizer={"model_max_length": 384, "respell": True},
-        generation={"num_beams": 12, "keep_above": 1e-3, "fragment_penalty": 0.5},
+        tokenizer={"model_max_length": 512},
+        generation={
+            "num_beams": 6,
+            "keep_above": 0.004,
+            "decoder_weight": 0.3,
+            "absent_weight": 0.5,
+            "fragment_penalty": 0.3,
+            "diversity": 0.85,
+            "max_words": 8,
+        },
+        metric="f1@10",  # the user's absent labels count
         training={
             "optim": "adamw_torch_fused",
             "learning_rate": 3e-3,
@@ -51,16 +57,16 @@ PRESETS = {
             "pre-training": {"num_train_epochs": 2},
             "fine-tuning": {"learning_rate": 1e-3},
             "multi-task": {"num_train_epochs": 3},
-            # From a model that reads pieces, as the bundled one does: for a few hundred rows.
-            "pieces": {"per_device_train_batch_size": 16, "warmup_steps": 0.1},
+            # Any stage that starts from --model: for a few hundred rows.
+            "given-model": {"per_device_train_batch_size": 16, "warmup_steps": 0.1},
         },
     ),
     # Section 5.2. The paper trains until convergence, which early stopping stands for.
     "ye-wang": Preset(
         architecture="pointer-generator",
-        vocab_size=50_000,
-        output_vocab_size=50_000,
         config={
+            "vocab_size": 50_000,
+            "output_vocab_size": 50_000,
             "embedding_size": 128,
             "encoder_size": 256,
             "hidden_size": 512,
@@ -92,9 +98,9 @@ PRESETS = {
     # Tables 1 and 2. The paper names no optimiser, batch size, vocabulary size or beam.
     "zhu": Preset(
         architecture="copynet",
-        vocab_size=30_000,
-        output_vocab_size=10_240,
         config={
+            "vocab_size": 30_000,
+            "output_vocab_size": 10_240,
             "embedding_size": 100,
             "encoder_size": 100,
             "hidden_size": 100,
@@ -113,7 +119,7 @@ PRESETS = {
             "per_device_train_batch_size": 32,
             "num_train_epochs": 40,
             "eval_strategy": "epoch",
-            "metric_for_best_model": "exact_f1",
         },
+        metric="exact_f1",
     ),
 }

@@ -8,7 +8,7 @@ from typing import Any
 
 from accelerate import PartialState
 
-from keyphrase_hf.checkpoints import BUNDLED_NAME, locate
+from keyphrase_hf.checkpoints import BUNDLED_NAME, DEFAULT_MODEL, locate
 from keyphrase_hf.corpora.synthetic import load_synthetic
 from keyphrase_hf.models.tokenization_keyphrase import KeyphraseTokenizer
 from keyphrase_hf.training.web.building import WebBuilder
@@ -36,10 +36,12 @@ def train(plan: Plan, corpus: Corpus) -> dict[str, Any] | None:
         raise ValueError("A recipe resumes by itself: repeat it without --resume-from-checkpoint.")
     if plan.recipe == "multi-task":
         corpus.titles(plan.seed)  # refuses a corpus without any, before the work starts
+    model = "the bundled model" if plan.model == DEFAULT_MODEL else plan.model
+    logger.info(f"Fine-tuning {model}." if model else f"A new model, of the preset {plan.preset}.")
     if not plan.model and len(corpus.train) < FEW_DOCUMENTS:
         logger.warning(
             f"{len(corpus.train):,} labelled documents are few for a new model. "
-            f"Add `--model {BUNDLED_NAME}` to fine-tune the bundled one, which usually does better."
+            f"Fine-tuning the bundled one, with `--model {BUNDLED_NAME}`, usually does better."
         )
     run = _Run(plan, corpus)
     start = run.prepare()

@@ -25,7 +25,7 @@ from .corpus import Corpus
 from .encoding import EncodedDocuments
 from .output_folder import last_checkpoint
 from .plan import Plan
-from .presets import Settings
+from .presets import PRESETS, Settings
 from .starting_model import freeze_pieces
 from .trainer import KeyphraseTrainer
 
@@ -38,9 +38,8 @@ def stage_settings(plan: Plan, kind: str, documents: int) -> Settings:
     steps = math.ceil(documents / settings["per_device_train_batch_size"])
     by_round = kind == "multi-task" and "eval_steps" not in settings
     strategy = settings.get("eval_strategy", "epoch" if by_round else "steps")
-    steps = min(max(steps, 10 if plan.reads_pieces else 100), 1000)
+    steps = min(max(steps, 10 if plan.model else 100), 1000)
     eval_steps = settings.get("eval_steps", settings.get("save_steps", steps))
-    metric = "f1@10" if plan.reads_pieces else "present_f1@10"  # the user's absent labels count
     defaults = {
         "eval_strategy": strategy,
         "save_strategy": "steps" if strategy == "no" else strategy,
@@ -48,7 +47,7 @@ def stage_settings(plan: Plan, kind: str, documents: int) -> Settings:
         "save_steps": eval_steps,
         "save_total_limit": 2,
         "load_best_model_at_end": "no" not in (strategy, settings.get("save_strategy")),
-        "metric_for_best_model": None if strategy == "no" else metric,
+        "metric_for_best_model": None if strategy == "no" else PRESETS[plan.preset].metric,
         "restore_callback_states_from_checkpoint": True,
         "per_device_eval_batch_size": 32,
         "logging_steps": 100,

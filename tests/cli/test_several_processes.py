@@ -29,7 +29,7 @@ def test_training_is_data_parallel(tmp_path):
         toys.write(tmp_path / f"{size}.jsonl", toys.corpus(size, size)) for size in (32, 5)
     )
     command = ["train", "--train", train, "--validation", validation, "--unlabelled", train]
-    command += [*toys.TINY, "dropout=0", "word_dropout=0", "feature_dropout=0", "phrase_dropout=0"]
+    command += [*toys.TINY, "dropout=0"]
     command += ["--recipe", "synthetic", "--max-steps", "3", "--per-device-train-batch-size", "4"]
     command += ["--optim", "sgd", "--learning-rate", "0.5", "--output-dir"]
     assert main([*command, str(tmp_path / "1"), "--gradient-accumulation-steps", "2"]) == 0

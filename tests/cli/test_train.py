@@ -1,5 +1,6 @@
 import json
 from ast import literal_eval
+from pathlib import Path
 
 import pytest
 import torch
@@ -144,6 +145,25 @@ def test_the_papers_presets_train(train, tmp_path, preset, flags):
     ) == expected
 
 
+def test_the_compact_preset_is_the_bundled_models_form(train, tmp_path, pretrained):
+    assert train(tmp_path, "--preset", "compact", steps=30, tiny=[]) == 0
+    for name in ("config.json", "generation_config.json", "tokenizer_config.json"):
+        ours, bundled = (
+            json.loads(Path(folder, name).read_bytes())
+            for folder in (tmp_path, keyphrase_hf.DEFAULT_MODEL)
+        )
+        differing = {key for key in ours.keys() & bundled.keys() if ours[key] != bundled[key]}
+        assert differing - {"local_files_only"} <= {
+            "architectures",
+            "vocab_size",
+            "output_vocab_size",
+            "transformers_version",
+        }
+    [document] = toys.corpus(1, seed=9)
+    found = keyphrase_hf.find_keyphrases(document, model=tmp_path, top_k=3)
+    assert {keyphrase["phrase"] for keyphrase in found} == set(document["keyphrases"])
+
+
 @pytest.mark.parametrize(
     ("flags", "kill_at"),
     [
@@ -261,7 +281,9 @@ def test_documents_without_titles_are_counted_and_a_corpus_of_them_refused(
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
-        (["--copy-mode", "copy"], "no setting copy_mode"),
+        (["--preset", "ye-wang", "--copy-mode", "copy"], "no setting copy_mode"),
+        (["--preset", "compact", "--architecture", "copynet"], "choose ye-wang or zhu"),
+        (["--preset", "compact"], "word_features is for the presets of the papers"),
         (
             ["--preset", "zhu", "--copy-mode", "copy", "--generation-weight", 0.3],
             "needs --copy-mode",
@@ -303,7 +325,9 @@ def test_a_new_model_on_a_small_file_is_told_of_fine_tuning(train, tmp_path, cap
     assert "48 labelled documents are few" in caplog.text and "--model compact" in caplog.text
 
 
-@pytest.mark.parametrize("name", ["README.md", "text.py", "config.json", "checkpoint-7/notes.txt"])
+@pytest.mark.parametrize(
+    "name", ["README.md", "text__words.py", "config.json", "checkpoint-7/notes.txt"]
+)
 def test_no_file_of_the_users_is_replaced(train, tmp_path, capsys, name):
     (tmp_path / name).parent.mkdir(exist_ok=True)
     (tmp_path / name).write_bytes(b"mine")

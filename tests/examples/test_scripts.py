@@ -6,7 +6,6 @@ import runpy
 import sys
 from importlib import import_module
 
-import piece_toys
 import pytest
 import torch
 import toys
@@ -125,12 +124,9 @@ def test_zhu(script, tmp_path):
         assert float(difference.split()[0]) == pytest.approx(f1[better] - f1[worse], abs=0.051)
 
 
-def test_the_bundled_models_recipe(tmp_path, monkeypatch):
-    """With a stand-in for the pretrained pieces, which would need the network."""
+def test_the_bundled_models_recipe(tmp_path, monkeypatch, pretrained):
     monkeypatch.syspath_prepend(EXAMPLES / "compact")
-    first_weights, reproduce = map(import_module, ("first_weights", "reproduce"))
-    vectors = torch.randn(len(piece_toys.PIECES), first_weights.CONFIG["embedding_size"])
-    monkeypatch.setattr(first_weights, "pretrained_pieces", lambda *_: (piece_toys.PIECES, vectors))
+    reproduce = import_module("reproduce")
     for seed, name in enumerate(reproduce.FILES):
         documents = toys.corpus(8, seed)
         for document in documents if name == "web/train" else ():

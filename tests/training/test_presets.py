@@ -5,7 +5,7 @@ import torch
 import toys
 from transformers import AutoModel
 
-from keyphrase_hf import KeyphrasePipeline
+from keyphrase_hf import DEFAULT_MODEL, KeyphrasePipeline
 from keyphrase_hf.models.generation import word_search
 from keyphrase_hf.models.generation.beam_search import Beam
 from keyphrase_hf.tokenization.token_ids import SEP, UNK
@@ -31,6 +31,32 @@ def test_a_paper_reads_only_words_and_bans_nothing(tmp_path, preset):
     assert inputs["token_type_ids"].any() and marked.summary.equal(bare.summary)
     assert model.config.format_version == 2 and not model.generation_config.beam_ranking
     assert model.config.sum_over_words == (preset == "ye-wang")
+
+
+@pytest.mark.parametrize(
+    ("flags", "model", "preset"),
+    [
+        ({}, DEFAULT_MODEL, "compact"),
+        ({"recipe": "synthetic", "semantic_web": "cooccurrence"}, DEFAULT_MODEL, "compact"),
+        (
+            {"settings": {"target": "sequence", "dropout": 0}, "new_words": 9},
+            DEFAULT_MODEL,
+            "compact",
+        ),
+        ({"preset": "compact"}, None, "compact"),
+        ({"model": "mine", "preset": "zhu"}, "mine", "zhu"),
+        ({"architecture": "copynet"}, None, "zhu"),
+        ({"settings": {"copy_mode": "copy"}}, None, "zhu"),
+        ({"settings": {"generation_weight": 0.3}}, None, "zhu"),
+        ({"architecture": "pointer-generator"}, None, "ye-wang"),
+        ({"word_vectors": "glove.txt"}, None, "ye-wang"),
+        ({"word2vec_epochs": 1}, None, "ye-wang"),
+        ({"settings": {"hidden_size": 128}}, None, "ye-wang"),
+    ],
+)
+def test_the_flags_imply_where_a_run_starts(tmp_path, flags, model, preset):
+    plan = Plan(tmp_path, **flags)
+    assert (plan.model, plan.preset) == (model, preset)
 
 
 def test_a_setting_turns_on_what_it_needs(tmp_path):

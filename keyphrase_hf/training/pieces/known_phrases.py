@@ -10,7 +10,7 @@ from keyphrase_hf.text.matching import Key
 from keyphrase_hf.text.words import Gap, Text
 from keyphrase_hf.tokenization.piece_reader import PieceReader
 from keyphrase_hf.tokenization.token_ids import MAX_SPAN
-from keyphrase_hf.training.whole_words.word_list import MIN_DOCUMENTS, is_private
+from keyphrase_hf.training.publishable import MIN_DOCUMENTS, is_private
 
 
 class KnownPhrase(NamedTuple):

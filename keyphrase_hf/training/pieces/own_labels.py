@@ -6,10 +6,9 @@ from typing import Any
 
 from keyphrase_hf.models.tokenization_keyphrase import KeyphraseTokenizer
 from keyphrase_hf.schema.document import Document
-from keyphrase_hf.tokenization.piece_reader import PieceReader
 from keyphrase_hf.tokenization.token_ids import PAD, UNK
-from keyphrase_hf.training.model_settings import TOKENIZER_SETTINGS
-from keyphrase_hf.training.whole_words.word_list import MIN_DOCUMENTS, count_words
+from keyphrase_hf.training.model_settings import tokenizer_settings
+from keyphrase_hf.training.publishable import MIN_DOCUMENTS, count_words
 
 from .growing import add_phrases, add_words, tokenizer_of
 from .known_phrases import count_phrases
@@ -34,7 +33,7 @@ def learn_labels(
         f"Labels in {MIN_DOCUMENTS} or more documents: {len(phrases):,}, of which "
         f"{grown.config.num_generated - model.config.num_generated:,} are new to the model."
     )
-    tokenizer = _like(tokenizer, reader)
+    tokenizer = tokenizer_of(reader, **tokenizer_settings(tokenizer))
     if tokens := sorted({reader.lexicon.ids(phrase.language)[phrase.key] for phrase in phrases}):
         fit_labels(grown, tokenizer, documents, tokens)
     return grown, tokenizer
@@ -54,9 +53,4 @@ def learn_words(
     ][:count]
     logger.info(f"Added {len(words):,} words.")
     grown, reader = add_words(model, reader, words)
-    return grown, _like(tokenizer, reader)
-
-
-def _like(tokenizer: KeyphraseTokenizer, reader: PieceReader) -> KeyphraseTokenizer:
-    kept = {name: getattr(tokenizer, name) for name in (*TOKENIZER_SETTINGS, "semantic_web")}
-    return tokenizer_of(reader, **kept)
+    return grown, tokenizer_of(reader, **tokenizer_settings(tokenizer))

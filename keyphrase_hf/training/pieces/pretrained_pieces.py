@@ -43,6 +43,8 @@ def pretrained_pieces(
 
     with safe_open(hf_hub_download(model, "model.safetensors"), "pt") as weights:
         table = weights.get_tensor("embeddings.word_embeddings.weight")
+    if size > table.size(1):
+        raise ValueError(f"embedding_size is {size}, and the pieces have {table.size(1)} values.")
     vectors = F.layer_norm(table[[rows[piece] for piece in pieces]], table.shape[1:])
     vectors -= vectors.mean(0)
     axes = torch.linalg.eigh(vectors.T @ vectors).eigenvectors[:, -size:]

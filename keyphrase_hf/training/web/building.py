@@ -12,7 +12,7 @@ from keyphrase_hf.schema.document import Document
 from keyphrase_hf.search.semantic_web import SemanticWeb
 from keyphrase_hf.text.matching import Key, match_key
 from keyphrase_hf.tokenization.reader import MAX_NEIGHBOUR_TOKENS
-from keyphrase_hf.training.whole_words.word_list import MIN_DOCUMENTS, is_private
+from keyphrase_hf.training.publishable import MIN_DOCUMENTS, is_private
 
 from .cues import find_cues
 

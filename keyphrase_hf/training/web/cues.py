@@ -9,7 +9,7 @@ from scipy import sparse
 from keyphrase_hf.collection.cooccurrence import incidence
 from keyphrase_hf.schema.document import Document
 from keyphrase_hf.text.matching import TextIndex
-from keyphrase_hf.training.whole_words.word_list import MIN_DOCUMENTS, is_private
+from keyphrase_hf.training.publishable import MIN_DOCUMENTS, is_private
 
 CUES = 50  # for each phrase
 PRIOR = 0.2  # the power of a phrase's number of documents
