@@ -5,7 +5,6 @@
     python examples/run_keyphrase_generation.py settings.json
 """
 
-import json
 import logging
 import sys
 from dataclasses import dataclass, field
@@ -18,6 +17,8 @@ import datasets
 from transformers import HfArgumentParser, Seq2SeqTrainingArguments
 
 from keyphrase_hf import DEFAULT_MODEL, KeyphrasePipeline, KeyphraseTrainer, read_documents
+from keyphrase_hf.reports.destination import Destination
+from keyphrase_hf.reports.json_lines import write_line
 from keyphrase_hf.training.corpus import Corpus
 from keyphrase_hf.training.output_folder import refuse_taken_folder
 from keyphrase_hf.training.plan import Plan
@@ -72,6 +73,10 @@ def main(argv: list[str]) -> None:
     if not args.do_train and (model_args.new_words or args.push_to_hub):
         parser.error("--new_words and --push_to_hub need --do_train")
     folder = Path(args.output_dir)
+    if args.do_train and folder.resolve() == Path(model_args.model_name_or_path).resolve():
+        parser.error("--output_dir would replace the model that training starts from")
+    predictions = Destination(vars(data) | {"output": folder / "predictions.jsonl"})
+    predictions.check()
     if args.do_train and not (
         args.resume_from_checkpoint or (folder / "train_results.json").exists()
     ):
@@ -118,9 +123,9 @@ def main(argv: list[str]) -> None:
     if args.do_predict and trainer.is_world_process_zero():
         pipe = KeyphrasePipeline(model, tokenizer, device=model.device)
         found = pipe(test, top_k=data.top_k, num_beams=args.generation_num_beams)
-        with (folder / "predictions.jsonl").open("w", encoding="utf-8") as lines:
+        with predictions.open() as lines:
             for document, keyphrases in zip(test, found, strict=True):
-                print(json.dumps({"id": document["id"], "keyphrases": keyphrases}), file=lines)
+                write_line(lines, {"id": document["id"], "keyphrases": keyphrases})
 
 
 if __name__ == "__main__":

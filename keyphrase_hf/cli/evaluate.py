@@ -12,6 +12,7 @@ from keyphrase_hf.evaluation.metric import Phrases, Statistic, document_statisti
 from keyphrase_hf.evaluation.predictions import read_predictions
 from keyphrase_hf.evaluation.protocols import PROTOCOLS, get_protocol
 from keyphrase_hf.evaluation.significance import TESTS, bootstrap_intervals, compare_systems
+from keyphrase_hf.reports.destination import Destination
 from keyphrase_hf.schema.document import Document
 
 from . import predicting
@@ -38,6 +39,7 @@ def run(args: argparse.Namespace) -> None:
     signature = get_protocol(args.protocol, args.stemmed_gold).signature(args.stemmed_gold)
     if args.predictions is not None:
         predicting.refuse(args, predicting.PREDICTION_OPTIONS, "--predictions")
+    Destination(vars(args) | {"model": None}).check()  # scores may well go in a model's folder
     if args.test and args.baseline is None:
         raise ValueError("--test needs --baseline FILE, the predictions to compare with.")
 

@@ -1,15 +1,17 @@
 """Settings of the two architectures."""
 
+from pathlib import Path
 from typing import Any
 
 from transformers import PretrainedConfig
 
 from keyphrase_hf.models.flat_copy import INSTALLED, write_flat_copy
+from keyphrase_hf.models.private_pushes import PrivatePushes
 from keyphrase_hf.schema.stored import check_format
 from keyphrase_hf.tokenization.token_ids import BOS, EOS, NUM_CONTROL, PAD
 
 
-class KeyphraseConfig(PretrainedConfig):
+class KeyphraseConfig(PrivatePushes, PretrainedConfig):
     """What both architectures share.
 
     Args:
@@ -75,9 +77,11 @@ class KeyphraseConfig(PretrainedConfig):
     def num_generated(self) -> int:
         return self.output_vocab_size or self.vocab_size
 
-    def save_pretrained(self, save_directory: Any, *args: Any, **kwargs: Any) -> None:
-        super().save_pretrained(save_directory, *args, **kwargs)
+    def save_pretrained(self, save_directory: Any, push_to_hub: bool = False, **hub: Any) -> None:
+        super().save_pretrained(save_directory)
         write_flat_copy(save_directory)
+        if push_to_hub:  # the stock method would push before the code is flat
+            self.push_to_hub(hub.pop("repo_id", Path(save_directory).name), **hub)
 
 
 class PointerGeneratorConfig(KeyphraseConfig):

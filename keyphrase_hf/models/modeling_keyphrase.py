@@ -16,6 +16,7 @@ from keyphrase_hf.models.layers.encoder import Encoder, EncoderOutput
 from keyphrase_hf.models.layers.memory import DecoderRows, Memory
 from keyphrase_hf.models.layers.packing import pack
 from keyphrase_hf.models.pipeline_task import CUSTOM_PIPELINES
+from keyphrase_hf.models.private_pushes import PrivatePushes
 from keyphrase_hf.tokenization.token_ids import PAD
 
 _GENERATION_DEFAULTS = {
@@ -57,7 +58,7 @@ class KeyphraseOutput(ModelOutput):
     cache: DecoderCache | None = None  # `generate()` looks for this name
 
 
-class KeyphraseModel(PreTrainedModel, GenerationMixin):
+class KeyphraseModel(PrivatePushes, PreTrainedModel, GenerationMixin):
     encoder_class: type[Encoder] = Encoder
     decoder_class: type[Any]
     accepts_loss_kwargs = False  # the loss is a mean, which Trainer must scale when it accumulates

@@ -9,6 +9,7 @@ from transformers import Pipeline
 from keyphrase_hf.finder import check, find
 from keyphrase_hf.models.generation.torch_network import TorchNetwork
 from keyphrase_hf.models.generation.word_search import WordSearch
+from keyphrase_hf.models.private_pushes import PrivatePushes
 from keyphrase_hf.models.tokenization_keyphrase import KeyphraseTokenizer
 from keyphrase_hf.schema.document import Keyphrase, Source
 from keyphrase_hf.schema.options import Options
@@ -18,7 +19,7 @@ from keyphrase_hf.search.windowed import Search
 from keyphrase_hf.tokenization.piece_reader import PieceReader
 
 
-class KeyphrasePipeline(Pipeline):
+class KeyphrasePipeline(PrivatePushes, Pipeline):
     """Call it with a text, a mapping with `title` and `abstract`, or several of either.
 
     Each document gives a list of `{"phrase", "score", "present", "spans"}`, best first. A list,

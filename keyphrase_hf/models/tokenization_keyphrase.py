@@ -11,6 +11,7 @@ import numpy as np
 from transformers import BatchEncoding, TokenizersBackend
 
 from keyphrase_hf.models.flat_copy import write_flat_copy
+from keyphrase_hf.models.private_pushes import PrivatePushes
 from keyphrase_hf.schema.document import Source
 from keyphrase_hf.search.semantic_web import WEB_FILE, SemanticWeb
 from keyphrase_hf.tokenization.lexicon import LEXICON_FILE, Lexicon
@@ -29,7 +30,7 @@ from keyphrase_hf.tokenization.word_reader import WordReader
 _NAMES = ("pad_token", "unk_token", "bos_token", "eos_token", "sep_token")
 
 
-class KeyphraseTokenizer(TokenizersBackend):
+class KeyphraseTokenizer(PrivatePushes, TokenizersBackend):
     """Ids from `len(tokenizer)` up stand for a document's own unknown words and numbers.
 
     A document is a string, or a mapping with `title` and `abstract`. Decoding needs it again:

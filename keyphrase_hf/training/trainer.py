@@ -8,7 +8,6 @@ from typing import Any
 import torch
 from accelerate.utils import gather_object
 from torch.optim.lr_scheduler import LambdaLR
-from transformers import Seq2SeqTrainer
 
 from keyphrase_hf.evaluation.metric import score_keyphrases
 from keyphrase_hf.models.pipeline_keyphrase import KeyphrasePipeline
@@ -18,11 +17,12 @@ from .batches import LengthBatches, collate
 from .card import write_card
 from .encoding import EncodedDocuments, encode_documents
 from .pieces import own_labels
+from .pushing import OwnFilesTrainer
 
 SCORES = ("present_f1@5", "present_f1@10", "absent_r@10")
 
 
-class KeyphraseTrainer(Seq2SeqTrainer):
+class KeyphraseTrainer(OwnFilesTrainer):
     """Its data sets may hold documents (`title`, `abstract`, `keyphrases`) or encoded rows.
 
     Evaluating on documents adds `present_f1@5`, `present_f1@10`, `absent_r@10` and `f1@10` to the

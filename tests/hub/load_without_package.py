@@ -18,4 +18,9 @@ for name in names:
         result["decoded"] = tokenizer.batch_decode(ids, source=texts, skip_special_tokens=True)
         pipe = pipeline("keyphrase-generation", model=name, trust_remote_code=True)
         result["keyphrases"] = pipe(texts)
+
+task, flag = "keyphrase-generation", {"trust_remote_code": True}
+AutoModel.from_pretrained("tester/tuned", **flag).save_pretrained("again")
+AutoTokenizer.from_pretrained("tester/tuned", **flag).save_pretrained("again")
+results["saved again"] = pipeline(task, model="again", **flag)(texts)
 print(json.dumps(results))

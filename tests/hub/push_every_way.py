@@ -4,6 +4,7 @@ import contextlib
 import io
 import json
 import sys
+from pathlib import Path
 
 import piece_toys
 import torch
@@ -25,14 +26,29 @@ pipe = toys.pipeline("mixture", WEB, title_decoder=True, generation_weight=0.3, 
 pipe.push_to_hub("pipeline")
 local["pipeline"] = pipe(toys.TEXTS)
 
-pipe = toys.pipeline("pointer")
-args = Seq2SeqTrainingArguments("trainer", max_steps=2, use_cpu=True)
-trainer = KeyphraseTrainer(
-    pipe.model, args, processing_class=pipe.tokenizer, train_dataset=toys.corpus(8)
-)
-with contextlib.redirect_stdout(sys.stderr):
-    trainer.train()
-trainer.push_to_hub()
+for name, hub in {
+    "trainer": {},
+    "while-training": {"push_to_hub": True, "hub_strategy": "checkpoint", "save_steps": 1},
+    "public-trainer": {"hub_private_repo": False},
+}.items():
+    Path(name, "data").mkdir(parents=True)
+    for private in ("train.csv", "notes.json", "analysis.py", "data/config.json"):
+        Path(name, private).write_text("Confidential", encoding="utf-8")
+    pipe = toys.pipeline("pointer")
+    args = Seq2SeqTrainingArguments(name, max_steps=2, use_cpu=True, hub_token="hf_dummy", **hub)
+    trainer = KeyphraseTrainer(
+        pipe.model, args, processing_class=pipe.tokenizer, train_dataset=toys.corpus(8)
+    )
+    with contextlib.redirect_stdout(sys.stderr):
+        trainer.train()
+    trainer.push_to_hub()
+parts = {"pipe": pipe, "model": pipe.model, "config": pipe.model.config, "words": pipe.tokenizer}
+for name, part in parts.items():
+    part.push_to_hub(f"only-{name}")
+    part.push_to_hub(f"public-{name}", private=False)
+    Path(f"saved-{name}").mkdir()
+    Path(f"saved-{name}", "train.csv").write_text("Confidential", encoding="utf-8")
+    part.save_pretrained(f"saved-{name}", push_to_hub=True)
 local["trainer"] = keyphrase_hf.load("trainer")(toys.TEXTS)
 
 pipe = piece_toys.save("toy")

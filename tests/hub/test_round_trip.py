@@ -1,6 +1,7 @@
 """The real huggingface_hub client against a stand-in."""
 
 import json
+import re
 from ast import literal_eval
 from pathlib import Path
 
@@ -73,13 +74,31 @@ def test_after_a_push_the_local_folder_still_needs_no_flag(pushed, folder, way):
     assert toys.same_results(pipe(toys.TEXTS), pushed["local"][way])
 
 
-def test_train_pushes_in_private_and_without_data_or_pickles(pushed, hub):
-    assert (hub.private["tester/command"], hub.private["tester/public"]) == (True, False)
-    files = hub.files["tester/command"]
-    assert {Path(name).suffix for name in files} == {".json", ".md", ".py", ".safetensors"}
-    for secret in (b"confidential", b"hf_dummy", bytes(hub.home.parent).lower()):
-        assert not any(secret in content.lower() for content in files.values())
-    assert 'load("tester/command")' in ModelCard(files["README.md"].decode()).text
+def test_our_pushes_are_private_unless_asked(pushed, hub):
+    ours = {name: private for name, private in hub.private.items() if name != "tester/stock"}
+    assert len(ours) >= 21
+    assert ours == {name: "public" not in name for name in ours}
+
+
+def test_our_pushes_hold_no_data_or_token_and_only_flat_code(pushed, hub):
+    for repository in hub.files.keys() - {"tester/stock"}:
+        for name, content in hub.files[repository].items():
+            resumes = repository == "tester/while-training" and name.startswith("last-checkpoint/")
+            assert resumes or Path(name).suffix in {".json", ".md", ".py", ".safetensors"}
+            for secret in (b"confidential", b"hf_dummy", bytes(hub.home.parent).lower()):
+                assert secret not in content.lower(), (repository, name)
+            assert not re.search(rb"(?m)^ *from keyphrase_hf", content), (repository, name)
+    assert "last-checkpoint/optimizer.pt" in hub.files["tester/while-training"]
+
+
+@pytest.mark.parametrize("way", ["command", "trainer"])
+def test_a_card_names_its_repository(pushed, hub, way):
+    card = ModelCard(hub.files[f"tester/{way}"]["README.md"].decode())
+    assert f'load("tester/{way}")' in card.text
+
+
+def test_a_copy_that_is_saved_again_still_stands_alone(pushed, remote):
+    assert toys.same_results(remote["saved again"], pushed["local"]["tuned"])
 
 
 def test_a_failed_push_says_how_to_retry(pushed):
