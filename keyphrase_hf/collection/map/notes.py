@@ -36,6 +36,12 @@ def _on_phrases(found: FieldMap) -> Iterator[str]:
         )
     if mapped and not found.links:
         yield "No two phrases share a document, so there are no links and no themes."
+    placed = {d for p in found.phrases if p.mark and p.theme for d in p.group.documents}
+    if found.themes and len(placed) < total / 2:
+        yield (
+            f"Only {len(placed):,} of the {total:,} documents have a theme's phrase, so the themes "
+            "say little of the rest."
+        )
     if mapped > drawn:
         yield (
             f"Only the {drawn:,} commonest of {mapped:,} phrases are drawn and linked. "

@@ -90,17 +90,16 @@ class Variants:
         return Counter(self._written[key]).most_common(1)[0][0][1] if key in self._written else None
 
     def defined_forms(self, key: str) -> list[str]:
-        """Its usual acronyms and long forms in the texts, for a search.
-
-        Not "AS" or "US", which a database, ignoring case, would find in every paper.
-        """
+        """Its usual acronyms and long forms in the texts. "Lira" for liraglutide is neither."""
         if key not in self._written:
             return []
         pairs = Counter(self._written[key]).most_common()
-        usual = (
-            form for pair, count in pairs if count >= _USUAL_FORM * pairs[0][1] for form in pair
-        )
-        return [form for form in usual if len(form) > 2 or not self._capitals.has_two_senses(form)]
+        return [
+            form
+            for (short, long), count in pairs
+            if count >= _USUAL_FORM * pairs[0][1] and not long.lower().startswith(short.lower())
+            for form in (short, long)
+        ]
 
     def _new_key(self, words: list[str]) -> str:
         if len(words) == 1:

@@ -177,6 +177,7 @@ def test_no_mark_or_leading_label_covers_another():
         (labelled("a1", "b1", "a1"), {}, "no links"),
         (labelled("a1 b1", ""), {}, "No phrases for 1 of the 2 documents"),
         (labelled("a1 b1", "a1"), {"min_documents": 9}, "in 9 or more documents"),
+        (labelled("a1 b1", "c1", "d1"), {}, "Only 1 of the 3 documents have a theme"),
         (labelled("???"), {}, "No document has a phrase"),
     ],
 )

@@ -11,7 +11,8 @@ ROWS = [
     {"title": "Noise", "keyphrases": ["Intensive-care unit", "intensive care units", "C++"]},
     {"title": "Kidneys", "keyphrases": ["chronic kidney disease (CKD)", "sleep", "25(OH)D"]},
     {"title": "Magnetic resonance imaging (MRI)", "keyphrases": ["MRI", "Crohn’s disease"]},
-    {"title": "Ultrasound (US) for us all", "keyphrases": ["ultrasound"]},
+    {"title": "Ultrasound (US)", "keyphrases": ["ultrasound", "OMS (World Health Organization)"]},
+    {"title": "Liraglutide (Lira)", "keyphrases": ["liraglutide", "hexavalent chromium (VI)"]},
 ]
 
 
@@ -33,6 +34,9 @@ def test_a_phrase_gives_its_variants_and_acronyms(open_map):
         "CKD": ["chronic kidney disease", "CKD"],
         "MRI": ["MRI", "Magnetic resonance imaging"],
         "ultrasound": ["ultrasound"],
+        "liraglutide": ["liraglutide"],
+        "OMS": ["OMS", "World Health Organization"],
+        "chromium": ["hexavalent chromium VI"],
         "25": ["25 OH D"],
         "Crohn": ["Crohn's disease"],
     }.items():

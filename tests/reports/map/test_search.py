@@ -78,6 +78,7 @@ def test_a_doi_in_any_dress_finds_its_paper_alone(open_map):
 def test_a_phrase_of_one_paper_is_found_with_its_paper(open_map):
     page = open_map(ROWS)
     assert page.search("icu")[0] == page.search('"care unit"')[0] == ["Intensive care unit (ICU)"]
+    assert "wave 0" in page.labels()  # the map does not go blank
     page.click("#panel .chips button")
     page.browser.refresh()
     assert page.texts("#panel .papers bdi") == ["Sleep in the ICU"]

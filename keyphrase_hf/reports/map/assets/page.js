@@ -10,7 +10,7 @@ let chartedTheme;
 function present(item) {
   const highlight = (...what) => network?.highlight(...what);
   if (!item || item === themeless) {
-    highlight(null);
+    highlight([]);
     return item ? themelessView() : overview();
   }
   if (item === nextSearch) {

@@ -65,10 +65,10 @@ class Network {
     this.tabStop = node;
   }
 
-  /** `lit` is null for all. The view comes to `chosen` or the first lit, or with `frame` closes in on all lit. */
+  /** If none of `lit` is drawn, nothing fades. The view comes to the first, or with `frame` closes in on all. */
   highlight(lit, { chosen = null, ties = [], frame = false } = {}) {
-    Object.assign(this, { lit: lit && new Set(lit), chosen, ties });
-    const nodes = (lit ?? []).filter((phrase) => phrase.mark).map((phrase) => this.nodes[phrase.index]);
+    const nodes = lit.filter((phrase) => phrase.mark).map((phrase) => this.nodes[phrase.index]);
+    Object.assign(this, { lit: nodes.length ? new Set(lit) : null, chosen, ties });
     if (nodes.length) this.moveTabStop(nodes[0]);
     if (frame && nodes.length) this.view.frame(nodes);
     else this.view.attend(nodes[0]);

@@ -11,10 +11,26 @@ function queryTerm(text) {
   return (plain.match(QUERY_WORD) ?? []).join(" ").replace(/\b(?:AND|OR|NOT)\b/g, (word) => word.toLowerCase());
 }
 
+// The databases ignore case, so these acronyms would find nearly every paper.
+const SMALL_WORD = /^(?:a[mnst]|b[ey]|[dgnst]o|he|i[fnst]|m[ey]|o[fnr]|u[ps]|we|all|and|are|but|can|for|has|its|may|not|one|the|was|who)$/i;
+const isAcronym = (text) => /^\S{2,12}$/.test(text) && /[A-Z].*[A-Z]/.test(text) && !/^[IVX]+$/.test(text);
+
+/** "WHO (Organisation mondiale de la santé)" is two terms, though the letters do not match. */
+function sides(form) {
+  const [, ...both] = form.match(/^([^()]+) \(([^()]+)\)$/) ?? [];
+  return both.some(isAcronym) && both.some((side) => side.includes(" ")) ? both : [form];
+}
+
+function termsOf(phrase) {
+  const terms = phrase.terms.flatMap(sides).map(queryTerm);
+  const telling = terms.filter((term) => !SMALL_WORD.test(term));
+  return telling.length ? telling : terms;
+}
+
 /** Each once: the databases ignore case, and take a hyphen for a space. */
 function queryTerms(phrases) {
   const terms = new Map();
-  for (const term of phrases.flatMap((phrase) => phrase.terms).map(queryTerm)) {
+  for (const term of phrases.flatMap(termsOf)) {
     const key = term.toLowerCase().replaceAll("-", " ");
     if (key && !terms.has(key)) terms.set(key, term);
   }
