@@ -32,12 +32,17 @@ _USUAL = {
     "doi链接 doilink lid aid m3 l2 l3 url ur link extra note dcidentifier dcidentifieruri "
     "dcidentifierother",
 }
-_SAME = {  # a repository's records use these side by side
+_SAME = {  # DSpace's names, which a repository uses side by side, and those of RISS and CiNii
     "dctermstitle": "dctitle",
     "dctermsissued": "dcdateissued",
     "dctermsdescription": "dcdescription",
     **dict.fromkeys(["dctermsabstract", "dcdescriptionresumo"], "dcdescriptionabstract"),
     **dict.fromkeys(["dctermssubject", "dcsubjectkeyword", "dcsubjectkeywords"], "dcsubject"),
+    **dict.fromkeys(["저자", "저자명", "著者", "著者名"], "authors"),
+    **dict.fromkeys(["dcrelationispartof", "dcrelationjournal", "학술지명", "雑誌名"], "journal"),
+    **dict.fromkeys(["dcidentifiercitation", "dctermsbibliographiccitation"], "citation"),
+    **{f"dccitation{part}": part for part in ("volume", "issue")},
+    "dcidentifierissn": "issn",
 }
 _SEVERAL = {"id", "year", "doi"}
 _IN_TWO_PARTS = ("extractivekeyphrases", "abstractivekeyphrases")  # the midas data sets
@@ -86,7 +91,7 @@ class Columns:
         taken = {name for found in given.values() for name in found}
         free: dict[str, list[str]] = {}
         for name in (name for name in names if name not in taken):
-            found = free.setdefault(_SAME.get(key := fold(name), key), [])
+            found = free.setdefault(fold(name), [])
             if _VERSION.fullmatch(name) or all(map(_VERSION.fullmatch, found)):
                 found.append(name)
         if len(free.keys() & {"pt", "ti", "de", "ut"}) > 1:
@@ -105,7 +110,8 @@ class Columns:
 def fold(name: str) -> str:
     """A column's name as it is matched, whatever its case, punctuation and language."""
     version = _VERSION.fullmatch(name)
-    return sources.fold(version[1] or version[3] if version else name)
+    key = sources.fold((version[1] or version[3]) if version else name)
+    return _SAME.get(key, key)
 
 
 @lru_cache(maxsize=4096)

@@ -42,7 +42,9 @@ OVID = TaggedFormat(  # its "Reprint/Medlars" export
 )
 OVID_LABELLED = TaggedFormat(  # a label has a line to itself, and its value is indented below
     "Ovid text",
-    re.compile(rf"((?={OVID_NUMBER}\s*$)<|[A-Z][\w ()/&'-]{{1,60}}?(?=\s*$)|Link to(?= ))"),
+    re.compile(
+        rf"((?={OVID_NUMBER}\s*$)<|[A-Z][\w ()/&'-]{{1,60}}?(?=\s*$)|Link to [\w ]{{1,60}}(?=:)):?"
+    ),
     "<",
     titles=("Title",),
     translated_titles=("Original Title",),
@@ -56,6 +58,7 @@ OVID_LABELLED = TaggedFormat(  # a label has a line to itself, and its value is 
         "Issue/Part": "Issue",
         "Keyword Heading": "Author Keywords",
         "Key Concepts": "Keywords",
+        "Link to the Ovid Full Text or citation": "URL",
     },
     source="Source",
     dotted=("Author Keywords", "Keyword", "Keywords", "Key Concepts", "Accession Number"),
