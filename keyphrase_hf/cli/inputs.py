@@ -1,7 +1,6 @@
 """The flags that say how to read input files, shared by every command."""
 
 import argparse
-import sys
 from collections.abc import Iterator
 
 from keyphrase_hf.documents.columns import Columns
@@ -36,15 +35,7 @@ def records_from(
     )
     reader, files = RecordReader(columns, args.encoding, args.skip_bad, labelled), expand(paths)
     reader.check(files)
-    records = reader.read(files)
-    return records if all(path.is_file() for path in files) else _flushing(records)
-
-
-def _flushing(records: Iterator[Record]) -> Iterator[Record]:
-    """What was printed for a record goes out before the wait for a pipe's next."""
-    for record in records:
-        yield record
-        sys.stdout.flush()
+    return reader.read(files)
 
 
 def documents_from(

@@ -19,7 +19,7 @@ from .limits import MAX_BINARY, MAX_GZIP_RATIO, MAX_RECORD, check_record_size
 
 HEAD, _BLOCK = 1 << 18, 1 << 16
 _SMALL = 5_000_000  # unpacked bytes that are harmless at any ratio
-_JSON_LINE = re.compile(rb'(?:\xef\xbb\xbf)?\s*+\{ *+".*\}[ \t\r]*+\n')
+_JSON_LINE = re.compile(rb'(?:\xef\xbb\xbf)?\s*+\{(?!.*\} *+\{") *+".*\}[ \t\r]*+\n')
 UNDECODED = "\ufdd0"  # stands for bytes that the encoding lacks; Unicode keeps it for such use
 codecs.register_error("mark", lambda error: (UNDECODED, cast(UnicodeDecodeError, error).end))
 logger = logging.getLogger(__name__)

@@ -284,6 +284,8 @@ def test_pubmed_mixed_content_books_and_old_files(read):
         "Title, abstract and text are read.\nThen, and only then, we rank.",
         "[1] shows it.\nWe agree, mostly.",
         "@home is a project.",
+        f"Our review\n{'_' * 60}\nWe searched ProQuest.",
+        "Document 1 of 3\nTides rise.",
     ],
 )
 def test_plain_text_is_one_document_as_it_stands(read, text):

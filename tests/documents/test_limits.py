@@ -112,7 +112,7 @@ PLACES = {  # quadratic time would make each of these take minutes
     "a.srt": "1\n00:00:01,000 --> 00:00:02,000@\na@b [@<i@\n@\n",
     "ebsco.txt": "TI- a\nAU- x\n@x\nSO- x@1@(\nAB@-\n",
     "ovid.txt": "<1>\nTitle\n  a@b\nSource@\n  x@1\n",
-    "proquest.txt": "Document 1 of 1\na@b\nAbstract@: x\n",
+    "proquest.txt": "Document 1 of 1\na\nPublication title: x@y\nAbstract@: x\n",
     "a.txt": "[@a@b,@\n%@",
 }
 

@@ -6,12 +6,24 @@ from keyphrase_hf.documents import manuscripts
 from keyphrase_hf.documents.columns import Columns
 from keyphrase_hf.documents.streams import HEAD, InputFile
 
-from . import bibtex, plain_text, subtitles
+from . import bibtex, plain_text
 from .json import records as json
 from .placed_rows import PlacedRows, ReadRows
 from .tables import delimited, parquet, workbooks
 from .tagged import dialects, proquest
-from .xml import records as xml
+
+
+def _xml(file: InputFile, columns: Columns) -> PlacedRows:
+    from .xml import records  # with its many formats, only for a file that needs them
+
+    return records.read(file, columns)
+
+
+def _subtitles(file: InputFile, columns: Columns) -> PlacedRows:
+    from . import subtitles
+
+    return subtitles.read(file, columns)
+
 
 SUFFIXES: dict[str, ReadRows] = {
     **dict.fromkeys([".jsonl", ".ndjson", ".json"], json.read),
@@ -24,9 +36,9 @@ SUFFIXES: dict[str, ReadRows] = {
     ".ris": dialects.RIS.read,
     ".enw": dialects.ENDNOTE.read,
     ".ciw": dialects.WEB_OF_SCIENCE.read,
-    **dict.fromkeys([".srt", ".vtt"], subtitles.read),
+    **dict.fromkeys([".srt", ".vtt"], _subtitles),
     ".nbib": dialects.MEDLINE.read,
-    **dict.fromkeys([".xml", ".nxml", ".atom", ".marcxml", ".mods"], xml.read),
+    **dict.fromkeys([".xml", ".nxml", ".atom", ".marcxml", ".mods"], _xml),
     ".pdf": manuscripts.read_pdf,
     ".docx": manuscripts.read_word,
     **dict.fromkeys([".html", ".htm", ".xhtml"], manuscripts.read_html),
@@ -39,6 +51,11 @@ _MAGIC: dict[bytes, ReadRows] = {
     b"%PDF": manuscripts.read_pdf,
 }
 _WEB_PAGE = r"(?is:(?:<\?xml[^>]*+>\s*+|<!--.*?-->\s*+)*+<(?:!DOCTYPE\s+html|html|head|body)\b)"
+_XML_START = (
+    r"<(?:\?xml|!DOCTYPE|Pubmed|Medline|BookDocument|xml>|pmc-|OAI-PMH|eSearchResult"
+    r"|(?:\w+:)?(?:feed|collection|records?|mods|modsCollection|resource|dc|searchRetrieveResponse)"
+    r"[\s>])"
+)
 _EXPORTS: list[tuple[str, ReadRows]] = [
     (r"PMID- *\d", dialects.MEDLINE.read),
     (r"OWN - ERIC", dialects.ERIC.read),
@@ -62,13 +79,13 @@ _EXPORTS: list[tuple[str, ReadRows]] = [
 _SIGNATURES: list[tuple[str, ReadRows]] = [
     (r'\{\s*+"|\[\s*+(?:\{|"[^\n]*?"\s*+[,\]]|\]\s*+$)', json.read),
     (_WEB_PAGE, manuscripts.read_html),
-    (rf"<(?:\?xml|!DOCTYPE|(?:\w+:)?(?!article\b)(?:{'|'.join(xml.ROOTS)})[\s>])", xml.read),
-    (r"(?s:<article\b(?=.*<front\b))", xml.read),
+    (_XML_START, _xml),
+    (r"(?s:<article\b(?=.*<front\b))", _xml),
     (
         r"(?:%.*\n\s*+)*+\\(?:documentclass|documentstyle|RequirePackage|pdfoutput)\b",
         manuscripts.read_latex,
     ),
-    (rf"WEBVTT\b|(?:\d+\s++)?{subtitles.TIMING.pattern}", subtitles.read),
+    (r"WEBVTT\b|(?:\d+\s++)?\d\d?:\d\d:[\d:,.]++ *-->", _subtitles),
     *_EXPORTS,
 ]
 # A record's number, after the search's history, and then its first tag or label.
@@ -80,18 +97,12 @@ _OVID = re.compile(
 
 def detect(file: InputFile, columns: Columns) -> ReadRows:
     if file.head.startswith(b"PK\x03\x04"):
-        is_word = re.search(rb"(?s)PK\x03\x04.{26}(word|xl)/", file.head)
-        return (
-            manuscripts.read_word
-            if (is_word[1] == b"word" if is_word else file.suffix == ".docx")
-            else workbooks.read_xlsx
-        )
+        part = re.search(rb"(?s)PK\x03\x04.{26}(word|xl)/", file.head)
+        is_word = part[1] == b"word" if part else file.suffix == ".docx"
+        return manuscripts.read_word if is_word else workbooks.read_xlsx
     if file.head[:4] in _MAGIC:
-        return (
-            manuscripts.read_word
-            if file.suffix == ".docx" and file.head[0] == 0xD0
-            else _MAGIC[file.head[:4]]
-        )
+        is_word = file.suffix == ".docx" and file.head[0] == 0xD0  # and locked
+        return manuscripts.read_word if is_word else _MAGIC[file.head[:4]]
     if file.head.startswith(b"{\\rtf"):
         raise ValueError("this is rich text; save it as docx or as a plain .txt file")
     by_suffix = SUFFIXES.get(file.suffix)
@@ -107,7 +118,7 @@ def detect(file: InputFile, columns: Columns) -> ReadRows:
     if reader := _by_signature(start, _SIGNATURES):
         if by_suffix == workbooks.read_xls and reader == manuscripts.read_html:
             return workbooks.read_html_tables
-        return xml.read if reader == manuscripts.read_html and by_suffix == xml.read else reader
+        return _xml if reader == manuscripts.read_html and by_suffix == _xml else reader
     if by_suffix == manuscripts.read_html:
         return manuscripts.read_html
     if ovid := _OVID.search(start):

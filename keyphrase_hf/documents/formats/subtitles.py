@@ -15,7 +15,7 @@ from keyphrase_hf.documents.streams import InputFile
 from .placed_rows import PlacedRows
 
 _TIME = r"(?:\d{1,3}:)?\d\d?:\d\d?(?:[.,:]\d{1,3})?"
-TIMING = re.compile(rf"({_TIME}) *[-–—]+> *({_TIME})")
+_TIMING = re.compile(rf"({_TIME}) *[-–—]+> *({_TIME})")
 _NEXT_NUMBER, _NEXT_NAME = re.compile(r"(?m)^\d++\Z"), re.compile(r"(?:^|\n)\n.++\Z")
 _ASIDE = re.compile(r"\n?(?:NOTE|STYLE|REGION|WEBVTT)(?:\s|$)")
 _UNSAID = re.compile(
@@ -50,12 +50,12 @@ def read(file: InputFile, columns: Columns) -> PlacedRows:
 
 def _cues(text: str) -> Iterator[_Cue]:
     lines = [line.strip() for line in text.split("\n")]
-    starts = [at for at, line in enumerate(lines) if TIMING.match(line)]
+    starts = [at for at, line in enumerate(lines) if _TIMING.match(line)]
     is_vtt = text.lstrip().startswith("WEBVTT")
     if not starts and not is_vtt:
         raise ValueError("not subtitles: no line has times such as 00:00:01,000 --> 00:00:04,000")
     for number, line in enumerate(lines, start=1):
-        if "-->" in line and line[0].isdigit() and not TIMING.match(line):
+        if "-->" in line and line[0].isdigit() and not _TIMING.match(line):
             raise ValueError(f"line {number}: {line!r:.60} is not two times")
     for at, end in pairwise([*starts, len(lines)]):
         body = "\n".join(lines[at + 1 : end])
@@ -63,7 +63,7 @@ def _cues(text: str) -> Iterator[_Cue]:
             body = _NEXT_NAME.sub("", body) if is_vtt else _NEXT_NUMBER.sub("", body.rstrip())
         parts = (part for part in body.split("\n\n") if not (is_vtt and _ASIDE.match(part)))
         plain = map(one_line, html.unescape(_UNSAID.sub("", "\n".join(parts))).split("\n"))
-        start, stop = map(_seconds, TIMING.findall(lines[at])[0])
+        start, stop = map(_seconds, _TIMING.findall(lines[at])[0])
         yield _Cue(start, stop, [words for line in plain if (words := _TURN.sub("", line))])
 
 

@@ -58,6 +58,7 @@ def flattened(record: dict[str, Any]) -> dict[str, Any]:
         _europe_pmc(row)
     if isinstance(nested.get("type"), list):  # the most telling may come last
         row["type"] = "; ".join(map(str, nested["type"]))
+        row.pop("publicationTypes", None)
     if "abstract_inverted_index" in row or "authorships" in row:
         _open_alex(row)
     if "itemType" in row and isinstance(tags := row.get("tags"), list):  # Zotero; 1 is automatic

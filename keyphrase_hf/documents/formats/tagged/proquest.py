@@ -11,8 +11,9 @@ from keyphrase_hf.documents.limits import check_record_size
 from keyphrase_hf.documents.streams import InputFile
 
 SIGNATURE = (
-    r"(?:_{40,}\s++)?(?:Report Information from ProQuest|Document \d+ of \d+ *\n)"
-    r"|_{40,}+\s(?s:.*?)(?:ProQuest|proquest\.com/)"
+    r"(?:_{40,}+\s++)?Report Information from ProQuest"
+    r"|(?:_{40,}+\s|Document \d+ of \d+ *\n)(?s:.*?)"
+    r"\n(?:ProQuest document ID:|Publication title:|http\S{1,99}proquest\S{1,99}/docview/)"
 )
 _RULE = re.compile(r"_{40,}\s*$")
 _NUMBER = re.compile(r"\w+ \d+ \w+ \d+")  # "Document 1 of 20", in any language

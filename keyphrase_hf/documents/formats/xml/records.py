@@ -38,7 +38,6 @@ _RECORDS_OF_ROOT: dict[str, Collection[str]] = {
     **dict.fromkeys(["OAI-PMH", "ListRecords"], ("metadata", *_ERRORS)),
     "searchRetrieveResponse": ("recordData", *_ERRORS),  # SRU
 }
-ROOTS = tuple(_RECORDS_OF_ROOT)
 
 
 def read(file: InputFile, columns: Columns) -> PlacedRows:
