@@ -35,6 +35,7 @@ def xlsx():
     return book
 
 
+@pytest.mark.filterwarnings("ignore:Cell .* is marked as a date")  # pytest resets our own filter
 @pytest.mark.parametrize("book", [xls, xlsx])
 def test_a_number_too_large_for_a_date_stays_a_number(tmp_path, book):
     book().save(str(path := tmp_path / f"a.{book.__name__}"))
