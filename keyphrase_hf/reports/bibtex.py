@@ -18,14 +18,14 @@ from keyphrase_hf.schema.document import Keyphrase
 from .entries import Entry, entry_of, gained_details, new_keywords
 from .writer import Write
 
-_KINDS = {  # the entry type, and its field for the venue
-    "JOUR": ("article", "journal"),
-    "CONF": ("inproceedings", "booktitle"),
-    "CHAP": ("incollection", "booktitle"),
-    "BOOK": ("book", "series"),
-    "THES": ("phdthesis", "school"),
-    "RPRT": ("techreport", "institution"),
-    "GEN": ("misc", "howpublished"),
+_KINDS = {  # the entry type, and the fields that it has names of its own for
+    "JOUR": ("article", {"venue": "journal"}),
+    "CONF": ("inproceedings", {"venue": "booktitle"}),
+    "CHAP": ("incollection", {"venue": "booktitle"}),
+    "BOOK": ("book", {"venue": "series"}),
+    "THES": ("phdthesis", {"venue": "series", "publisher": "school"}),
+    "RPRT": ("techreport", {"venue": "series", "publisher": "institution"}),
+    "GEN": ("misc", {"venue": "howpublished"}),
 }
 _FIELDS = {  # each part's field, in order
     part: {"issue": "number", "place": "address", "note": "annote"}.get(part, part)
@@ -110,13 +110,13 @@ def _extended(original: Original, new: list[str], details: dict[str, str]) -> st
 
 
 def _as_text(key: str, entry: Entry, keywords: list[str]) -> str:
-    kind, venue = _KINDS[entry.kind]
+    kind, own_fields = _KINDS[entry.kind]
     details = dict(entry.details)
     if "last_page" in details and "pages" in details:
         details["pages"] += f"–{details['last_page']}"
     people = {"author": entry.authors, "editor": entry.editors}
     fields = {role: " and ".join(map(_name, names)) for role, names in people.items()}
-    for part, field in (_FIELDS | {"venue": venue}).items():
+    for part, field in (_FIELDS | own_fields).items():
         if part in details:
             fields[field] = _value(field, details[part])
     fields["keywords"] = _joined(keywords, ", ")

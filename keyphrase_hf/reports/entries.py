@@ -27,6 +27,8 @@ def entry_of(record: Record) -> Entry:
     }
     details = citation.details | {part: text for part, text in texts.items() if text}
     kind = citation.kind or ("JOUR" if "venue" in details else "GEN")
+    if kind in {"THES", "RPRT"} and "venue" in details and "publisher" not in details:
+        details["publisher"] = details.pop("venue")  # the school or the institution
     return Entry(kind, citation.authors, citation.editors, details)
 
 

@@ -32,6 +32,7 @@ _TAGS = {
     "abstract": "AB",
     "note": "N1",
 }
+_LIKE_A_TAG = re.compile("<(?=[A-Za-z/!?])")
 
 
 @contextmanager
@@ -76,4 +77,8 @@ def _keywords(phrases: list[str]) -> str:
 
 
 def _lines(fields: Iterable[tuple[str, str]]) -> str:
-    return "".join(f"{tag}  - {value}\n" for tag, value in fields)
+    """Zotero reads all but an abstract as HTML, and would drop the rest of "p<q"."""
+    return "".join(
+        f"{tag}  - {value if tag == 'AB' else _LIKE_A_TAG.sub('&lt;', value)}\n"
+        for tag, value in fields
+    )

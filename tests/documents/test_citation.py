@@ -39,6 +39,8 @@ def names(cell):
         ("Food and Drug Administration and Roe, J.", "Food and Drug Administration|Roe, J."),
         ("Institute for Tides and Coastal Care", "Institute for Tides and Coastal Care"),
         ("Jo Roe and Tide Study Group", "Roe, Jo|Tide Study Group"),
+        ("Roe, Jo; Red Cross; Poe A", "Roe, Jo|Red Cross|Poe, A."),
+        ("Tidewater, Inc", "Tidewater, Inc"),
         ("Médecins Sans Frontières,", "Médecins Sans Frontières"),
         ("Иванов И.И., Петрова А.", "Иванов, И.И.|Петрова, А."),
         ("Иванов Иван Ильич; Петрова Анна Олеговна", "Иванов, Иван Ильич|Петрова, Анна Олеговна"),

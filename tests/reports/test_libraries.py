@@ -134,3 +134,85 @@ def test_real_libraries_lose_nothing(shared, tmp_path):
             assert str(after.pop("keywords")).count("zebra moss") == 1
             before.pop("keywords", None)
             assert after == before, path.name
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "authors", "venue"),
+    [
+        ("scopus.csv", 'Title,Authors,Source title\nT,"Roe J.A., Poe B.",Tides\n',
+         ["Roe, J.A.", "Poe, B."], "Tides"),
+        ("dspace.csv", 'dc.title[en],dc.contributor.author[]\nT,"Roe, Jo||Poe, Al"\n',
+         ["Roe, Jo", "Poe, Al"], None),
+        ("europe-pmc.json",
+         '{"resultList": {"result": [{"title": "T", "authorString": "Roe JA, Poe B.", '
+         '"journalTitle": "Tides"}]}}', ["Roe, J.A.", "Poe, B."], "Tides"),
+        ("semantic-scholar.json",
+         '{"data": [{"title": "T", "venue": "Tides", "journal": null, '
+         '"authors": [{"authorId": "1", "name": "J. Roe"}]}]}', ["Roe, J."], "Tides"),
+        ("in.bib", "@misc{a, title={T}, author={{Salt and Tide} and Al Poe and {Red Cross}}}",
+         ["Salt and Tide,", "Poe, Al", "Red Cross,"], None),
+    ],
+    ids=lambda value: str(value)[:12],
+)  # fmt: skip
+def test_ris_has_family_names_first(tmp_path, name, content, authors, venue):
+    [entry] = parse_ris(write(tmp_path / "out.ris", saved(tmp_path / name, content)))
+    assert (entry["authors"], entry.get("secondary_title")) == (authors, venue)
+
+
+def test_bibtex_names(tmp_path):
+    content = 'Title,Authors\nT,"Roe JA Jr; Food and Drug Administration"\n'
+    [entry] = parse_bib(write(tmp_path / "out.bib", saved(tmp_path / "in.csv", content)))
+    assert entry["author"] == "Roe, Jr, J.A. and {Food and Drug Administration}"
+
+
+def test_arxiv_keeps_its_link(tmp_path):
+    link = "http://arxiv.org/abs/0000.00001v1"
+    content = f'<feed xmlns="http://www.w3.org/2005/Atom"><entry><id>{link}</id><title>T</title>'
+    records = saved(tmp_path / "in.xml", f"{content}</entry></feed>")
+    assert parse_bib(write(tmp_path / "out.bib", records))[0]["url"] == link
+
+
+@pytest.mark.parametrize("field", ["keyword = {a {B}; moss", 'Keyword="a {B}; moss'])
+def test_a_keyword_field_is_extended(tmp_path, field):
+    entry = "@misc{k, " + field + "%s" + ('"' if '"' in field else "}") + ", title={T}}"
+    once = write(tmp_path / "once.bib", saved(tmp_path / "in.bib", entry % ""), ["Moss", "n"])
+    assert once.read_text("utf-8").strip() == entry % "; n"
+    twice = write(tmp_path / "twice.bib", RecordReader().read(once), ["Moss", "n"])
+    assert twice.read_bytes() == once.read_bytes()
+
+
+def test_an_entry_keeps_its_own_separator(tmp_path):
+    content = "@misc{a, title={A}, keywords={x, y}}\n@misc{b, title={B}, keywords={x; y}}"
+    entries = parse_bib(write(tmp_path / "out.bib", saved(tmp_path / "in.bib", content), ["n"]))
+    assert [entry["keywords"] for entry in entries] == ["x, y, n", "x; y; n"]
+
+
+def test_a_keyword_is_not_split(tmp_path):
+    """Zotero splits BibTeX's at every comma and semicolon, and RIS's at semicolons."""
+    record = Record({"id": "1", "title": "T", "abstract": "", "keyphrases": []})
+    phrases = ["Stress, Physiological", "t(9;22)"]
+    once = write(tmp_path / "once.bib", [record], phrases)
+    assert parse_bib(once)[0]["keywords"] == "Stress‚ Physiological, t(9‚22)"
+    twice = write(tmp_path / "twice.bib", RecordReader().read(once), phrases)
+    assert twice.read_bytes() == once.read_bytes()
+    [entry] = parse_ris(write(tmp_path / "out.ris", [record], phrases))
+    assert entry["keywords"] == ["Stress, Physiological", "t(9,22)"]
+
+
+def test_bibtex_has_the_escapes_that_zotero_knows(tmp_path):
+    title = "~5 x^2 {a} HOTEL why?!"
+    path = write(
+        tmp_path / "o.bib", [Record({"id": "1", "title": title, "abstract": "", "keyphrases": []})]
+    )
+    assert parse_bib(path)[0]["title"] == r"\~{}5 x\^{}2 \{a\} HOT{}EL why?{}!"
+    assert [document["title"] for document in read_documents(path)] == [title]
+
+
+def test_ris_hides_what_zotero_would_take_for_a_tag(tmp_path):
+    text = "If p<q and q < 5"
+    path = write(
+        tmp_path / "o.ris", [Record({"id": "1", "title": text, "abstract": text, "keyphrases": []})]
+    )
+    [entry], [document] = parse_ris(path), read_documents(path)
+    assert (entry["title"], entry["abstract"]) == ("If p&lt;q and q < 5", text)
+    assert document["title"] == text

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from keyphrase_hf.documents.cleaning import clean_text, one_line
-from keyphrase_hf.documents.record import Record
+from keyphrase_hf.documents.latex import decode_latex
+from keyphrase_hf.documents.record import Original, Record
 
 from .fields import PEOPLE, cells_of
 from .names import Name, as_texts, read_names
@@ -27,6 +28,9 @@ _SOURCE = re.compile(  # "Ward Care. 2015 May;8(2):55-61" or "Ward Care. 8(2):55
     r"(?:\((?P<issue>[^()]{1,30})\))? ?: ?(?P<pages>[A-Za-z]{0,3}\d+(?:[-–][A-Za-z]{0,3}\d+)?)"
 )
 _RANGE = re.compile(r"(?:pp?\. ?)?([^-–—‐]*)[-–—‐]*(.*)")
+_BRACED = re.compile(
+    r'(?i)(?:(?:auth|edit)or\s*+=\s*+[{"]|\sand\s)\s*+\{([^{}]{1,300})\}(?=\s+and\s|\s*[}"])'
+)
 _ISBN = re.compile(r"(?:\d-?){9}")
 _PMID = r"0*([1-9]\d{0,8})(?!\d)"
 _BARE_PMID = re.compile(rf"{_PMID}(?:\.0)?")
@@ -62,6 +66,8 @@ class Citation:
 def citation_of(record: Record) -> Citation:
     cells = cells_of(record.columns)
     people = {role: next(filter(None, map(as_texts, cells.pop(role, ()))), ()) for role in PEOPLE}
+    if original := record.original_in("bib"):
+        people = {role: _with_braces(texts, original) for role, texts in people.items()}
     details = {"pmid": _pmid(cells), "doi": record.document.get("doi") or ""}
     details["year"] = str(record.document.get("year") or "")
     for part, found in cells.items():
@@ -72,13 +78,29 @@ def citation_of(record: Record) -> Citation:
     if "volume" not in details and (source := _SOURCE.match(whole or details.get("venue", ""))):
         parts = {part: text for part, text in source.groupdict().items() if text}
         details = parts | details if whole else details | parts
-    if "pages" in details:
-        details |= _pages(details["pages"], details.get("last_page", ""))
+    elif whole and "venue" not in details:
+        details.setdefault("note", whole)
+    if pages := details.get("pages") or details.pop("last_page", ""):  # CNKI's has the range
+        details |= _pages(pages, details.get("last_page", ""))
     if _ISBN.match(details.get("issn", "")):  # RIS has one tag for both
         details.setdefault("isbn", details.pop("issn"))
     if "url" not in details and (link := record.document["id"]).startswith(("http:", "https:")):
         details["url"] = link  # arXiv's
     return Citation({part: text for part, text in details.items() if text}, people)
+
+
+def _with_braces(texts: tuple[str, ...], original: Original) -> tuple[str, ...]:
+    """BibTeX marks an organisation by braces, which its cell has lost."""
+    bodies = {decode_latex(name) for name in _BRACED.findall(original.head + original.tail)[:20]}
+    if not (texts and bodies):
+        return texts
+    names = "|".join(map(re.escape, sorted(bodies, reverse=True)))
+    parts = re.split(rf"(?:^| and )({names})(?= and |$)", texts[0])
+    return tuple(
+        f"{{{part}}}" if n % 2 else part.removeprefix(" and ")
+        for n, part in enumerate(parts)
+        if part
+    )
 
 
 def _pages(pages: str, last: str) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """What each format calls the parts of a citation."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
@@ -13,24 +14,25 @@ _NAMES = {
     "creator authorships authorshipsauthordisplayname authorlist authorstring dccreator "
     "dccontributorauthor autores autor auteurs auteur autoren autori авторы автор author作者 作者 "
     "groupauthors ca cn",
-    "editors": "editors editor fed ed a2 be bookeditors",
+    "editors": "editors editor fed ed a2 be bookeditors dccontributoreditor",
     "venue": "journal journaltitle journalname sourcetitle publicationtitle containertitle "
     "periodicalfull secondarytitle periodical booktitle journalbook venue publicationvenue "
     "primarylocationsourcedisplayname prismpublicationname publicationname t2 jf jt jo so ja j2 "
-    "bti school institution revista revue zeitschrift журнал source文献来源 文献来源 刊名",
+    "bti dcrelationispartof school institution revista revue zeitschrift "
+    "журнал source文献来源 文献来源 刊名",
     "volume": "volume journalvolume bibliovolume prismvolume vl vi vo volumen том volume卷 卷",
     "issue": "issue number issuenumber biblioissue ip is period期 期",
     "pages": "pages page pageinfo pagerange prismpagerange startpage pagestart firstpage "
     "bibliofirstpage bp sp pg pagecount页码 页码 artno articlenumber articleno ar",
     "last_page": "endpage pageend lastpage bibliolastpage ep",
-    "citation": "citation journalreference",
+    "citation": "citation journalreference dcidentifiercitation",
     "publisher": "publisher dcpublisher pb pu",
     "place": "place placepublished address cy",
     "series": "series seriestitle t3",
     "edition": "edition et",
-    "issn": "issn journalissn sn",
-    "isbn": "isbn isbns bn",
-    "language": "language la",
+    "issn": "issn journalissn dcidentifierissn sn",
+    "isbn": "isbn isbns dcidentifierisbn bn",
+    "language": "language dclanguageiso la",
     "url": "url ur link dcidentifieruri pdflink",
     "note": "notes note n1 annote",
     "type": "ty entrytype itemtype referencetype documenttype publicationtype publicationtypes "
@@ -62,14 +64,20 @@ def cells_of(columns: Mapping[str, Any]) -> dict[str, list[Any]]:
 
 @lru_cache(maxsize=1024)
 def _layout(names: tuple[str, ...]) -> list[tuple[str, list[str]]]:
-    folded = {_fold(name): name for name in reversed(names)}
+    folded = defaultdict(list)
+    for name in names:
+        folded[_fold(name)].append(name)
     for signs, others in _FALSE_FRIENDS.items():
         if folded.keys() >= set(signs.split()):
             for name in others.split():
                 folded.pop(name, None)
-    found = ((part, [folded[n] for n in known if n in folded]) for part, known in _LISTS.items())
-    return [(part, columns) for part, columns in found if columns]
+    found = {
+        part: [name for usual in known.split() for name in folded.get(usual, ())]
+        for part, known in _NAMES.items()
+    }
+    return [(part, columns) for part, columns in found.items() if columns]
 
 
-_LISTS = {part: names.split() for part, names in _NAMES.items()}
-_fold = lru_cache(maxsize=4096)(fold)
+@lru_cache(maxsize=4096)
+def _fold(name: str) -> str:
+    return fold(name.partition("[")[0])  # without DSpace's language: dc.publisher[en_US]

@@ -22,7 +22,7 @@ _COMPANY = regex.compile(r"(?i)(?:inc|ltd|llc|gmbh)\.?")
 _BODY = regex.compile(
     r"\b(?:groups?|grupo|groupe|teams?|investigators|collaborat\w+|consortium|committee|network"
     r"|stud(?:y|ies)|trial(?:ists)?|project|program(?:me)?|initiative|task ?force|panel|council"
-    r"|organi[sz]a\w+|associa\w+|soci[eé][td]\w+|academy|college|universi\w+|institut\w*"
+    r"|organi[sz]a\w+|associa\w+|soci[eé][td]\w+|academy|board|college|universi\w+|institut\w*"
     r"|cent(?:er|re)s?|department|minist[eé]?r\w+|agency|administration|commission|foundation"
     r"|federation|services?|bureau|office|nations|bank|union|inc|ltd|llc|gmbh|corporation)\b",
     regex.IGNORECASE,
@@ -86,7 +86,16 @@ def _names(text: str) -> Iterator[Name]:
         yield Name(one_line(clean_text(text[1:-1])))
         return
     for line in text.splitlines():
-        for item in _SEPARATOR.splititer(_EXTRAS.sub("", clean_text(line))):
+        line = _EXTRAS.sub("", clean_text(line))
+        is_inverted = ";" in line and line.count(",") * 2 >= line.count(";")
+        for item in _SEPARATOR.splititer(line):
+            if (
+                is_inverted
+                and "," not in item
+                and _BODY.search(item) is None
+                and not _has_initials(item.strip())
+            ):
+                item += ","  # among names such as "Roe, Jo", it is an organisation's
             parts = _around_and(one_line(item))
             is_prose = len(parts) > 1 and "," not in parts[-1] and not _BODY.search(parts[-1])
             parts = [part for part in parts if not _NOBODY.fullmatch(part)]
