@@ -123,7 +123,7 @@ def _entries(section: list[str]) -> list[int]:
     if marks < 2:
         return []
     for at, line in enumerate(section[after : after + 2], after):  # the last entry's wrapped end
-        if not line[:1].islower():
+        if not line[:1].islower() or _SENTENCE_END.search(section[at - 1][-20:]):
             break
         entries.append(at)
     return entries

@@ -69,10 +69,10 @@ _END = "\0"  # follows an argument that is gathered apart
 
 
 def read(file: InputFile) -> Manuscript:
-    return _Paper(LatexStream(file, Path(file.name).parent)).read()
+    return _Typesetter(LatexStream(file, Path(file.name).parent)).read()
 
 
-class _Paper:
+class _Typesetter:
     def __init__(self, tokens: LatexStream) -> None:
         self.tokens = tokens
         self.blocks: list[Block] = []

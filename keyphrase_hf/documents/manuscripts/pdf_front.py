@@ -39,7 +39,8 @@ def is_cover(page: list[Line], next_page: list[Line], next_title: str) -> bool:
     text = " ".join(line.text for line in page)
     if len(text) > _LONGEST_COVER or any(SECTION.fullmatch(line.text) for line in page):
         return False
-    if _has_abstract(page) and not _has_abstract(next_page):
+    opens_paper = _has_abstract(next_page)
+    if not opens_paper and (_has_abstract(page) or not next_title):
         return False
     wordings = len({found.lower() for found in _COVER_WORDING.findall(text)})
     title = _letters(next_title)
@@ -50,7 +51,9 @@ def is_cover(page: list[Line], next_page: list[Line], next_title: str) -> bool:
         and re.search(r"(?:19|20)\d\d", text)
         and not any(_CONTENTS.fullmatch(line.text) for line in page)
     )
-    return wordings >= (1 if cites_it else 4) + len(text) // _WORDING_LENGTH
+    is_sure = opens_paper or len(title.encode()) > 40  # a short title may be a section's heading
+    least = 4 if not cites_it else 1 if is_sure else 3
+    return wordings >= least + len(text) // _WORDING_LENGTH
 
 
 def _has_abstract(page: list[Line]) -> bool:

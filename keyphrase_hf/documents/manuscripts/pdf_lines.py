@@ -13,6 +13,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from typing import Any, NamedTuple
 
 import pypdfium2
@@ -21,6 +22,7 @@ import pypdfium2.raw as pdfium
 _WORD = re.compile(r"[^\s\ufffe\x02]+[\ufffe\x02]?")  # PDFium's marks for a hyphen at a line's end
 _BOLD = re.compile(rb"(?i)bold|black|heavy|demi|medi|cmbx|[.-]b(?:\b|i)")
 _STRETCH = re.compile(r"(?<=[\u0600-\u06ff])[\x00-\x1f]+")  # what justifies Arabic is no letter
+_TWO_CHARACTERS = re.compile("[ぁ-ヶ一-鿿]{2}")
 _HANGUL = re.compile("[가-힣]")
 _COLUMN_GAP = 1.6  # in font sizes
 
@@ -48,6 +50,7 @@ def words_of(page: Any) -> Iterator[PrintedWord]:
     def is_guessed(space: int) -> bool:  # PDFium adds a space wherever letters stand apart
         return pdfium.FPDFText_IsGenerated(handle, space) == 1
 
+    is_vertical = _is_vertical(text_page, text)
     has_own_spaces = not all(is_guessed(found.end() - 1) for found in re.finditer("[가-힣] ", text))
 
     def origin(index: int) -> tuple[float, float]:
@@ -59,7 +62,7 @@ def words_of(page: Any) -> Iterator[PrintedWord]:
         pdfium.FPDFText_GetMatrix(handle, first, matrix)
         pdfium.FPDFText_GetFontInfo(handle, first, font, len(font), None)
         size = abs(pdfium.FPDFText_GetFontSize(handle, first)) * math.hypot(matrix.c, matrix.d)
-        angle = math.atan2(matrix.b, matrix.a)
+        angle = -math.pi / 2 if is_vertical else math.atan2(matrix.b, matrix.a)
         cos, sin = math.cos(angle), math.sin(angle)
         (start, baseline), (stop, _) = origin(first), origin(last)
         left, right = min(start, stop), max(start, stop) + size / (1 if _is_wide(text[last]) else 2)
@@ -73,6 +76,15 @@ def words_of(page: Any) -> Iterator[PrintedWord]:
         bold, degrees = bool(_BOLD.search(font.value)), round(math.degrees(angle))
         yield PrintedWord(word, left, right, baseline, size, bold, degrees, joined)
         end, edge = found.end(), right
+
+
+def _is_vertical(text_page: Any, text: str) -> bool:
+    """Whether the page's Chinese or Japanese runs downwards."""
+    votes = 0
+    for pair in islice(_TWO_CHARACTERS.finditer(text), 200):
+        (x, y, *_), (next_x, next_y, *_) = (text_page.get_charbox(pair.start() + i) for i in (0, 1))
+        votes += 1 if y - next_y > abs(x - next_x) else -1
+    return votes > 5
 
 
 def _is_wide(letter: str) -> bool:

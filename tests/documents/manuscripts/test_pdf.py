@@ -111,6 +111,12 @@ def test_justified_chinese_gains_no_spaces(read):
     assert found["abstract"] == "苔藓。" * 9
 
 
+def test_vertical_writing(read):
+    page = [(300 - 15 * (at // 16), 700 - 10 * (at % 16), 10, c) for at, c in enumerate("ABC" * 15)]
+    [found] = read(with_letters(pdf(page), ["82D4", "85D3", "3002"]), "a.pdf")
+    assert found["abstract"] == "苔藓。" * 15
+
+
 def test_half_a_surrogate_is_no_letter(read):
     keywords = "moss, slate".encode("utf-16-be").hex()
     stated = f"98 0 obj<</Title<FEFFD835>/Author<FEFFDC00>/Keywords<FEFF{keywords}D835>>>endobj\n"
@@ -139,6 +145,13 @@ def test_a_first_page_with_a_repository_s_stamp_is_no_cover(read):
     stamp = "Accepted manuscript, downloaded from our repository in 2019. See the terms of use."
     [found] = read(pdf([*PAPER, (50, 40, 7, stamp)], column(50, 700, BODY)), "a.pdf")
     assert (found["title"], found["abstract"]) == (TITLE, f"{TEXT}\n\n{BODY}")
+
+
+def test_a_first_page_that_names_the_next_section_is_no_cover(read):
+    opening = "The copper flashing trial of 2019 is at https://example.org for all to see."
+    pages = [(50, 730, 16, TITLE), (50, 700, 10, opening)], [(50, 730, 14, "Copper flashing trial")]
+    [found] = read(pdf(pages[0], pages[1] + column(50, 700, BODY)), "a.pdf")
+    assert found["title"] == TITLE and found["abstract"].startswith(opening)
 
 
 ENTRIES = ["Introduction", "The roofs", "The moss", "Results", "Outlook", "References"]
