@@ -27,6 +27,10 @@ def write_page(found: FieldMap, stream: IO[bytes]) -> None:
     shown = [p for p in found.phrases if p.mark or p.group.is_general]
     undrawn = [p.group for p in found.phrases if not (p.mark or p.group.is_general)]
     drawn = sum(phrase.mark is not None for phrase in shown)
+    merged, likely = (
+        [_pair(row) for row in found.merges if row["status"] == status]
+        for status in ("merged", "likely")
+    )
     data = {
         "papers": [[paper.title, paper.year, paper.doi] for paper in found.papers],
         "phrases": list(map(_phrase, shown)),
@@ -45,16 +49,13 @@ def write_page(found: FieldMap, stream: IO[bytes]) -> None:
         "links": [link[:3] for link in found.links if link.is_strong],
         "recentFrom": found.timeline.recent_from,
         "strayYears": found.timeline.stray_years,
-        "merges": [
-            [merge[name] for name in ("title", "file", "same", "kept_title", "kept_file")]
-            for merge in found.merges
-            if merge["status"] == "merged"
-        ],
+        "merged": merged,
+        "likely": likely,
     }
     script = f'"use strict";\n{_assets(_SCRIPTS)}'
     page = Template(_assets("page.html")).substitute(
         style=_assets(_STYLES),
-        summary=escape(_summary(found, drawn)),
+        summary=escape(_summary(found, drawn, len(merged))),
         notes="".join(f"<li>{escape(note)}</li>" for note in map_notes(found)),
         data=_json(data),
         rare=_json(list(map(_rare_phrase, [*undrawn, *found.rare]))),
@@ -73,17 +74,25 @@ def _json(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("<", r"\u003c")
 
 
-def _summary(found: FieldMap, drawn: int) -> str:
+def _summary(found: FieldMap, drawn: int, merged: int) -> str:
     parts = [
         counted(len(found.papers), "document"),
         "–".join(map(str, dict.fromkeys(found.timeline.span or ()))),
-        (n := sum(m["status"] == "merged" for m in found.merges))
-        and f"{counted(n, 'duplicate')} merged",
+        merged and f"{counted(merged, 'duplicate')} merged",
         counted(drawn, "phrase")
         + f" in {found.min_documents:,} or more documents" * (found.min_documents > 1),
         counted(len(found.themes), "theme"),
     ]
     return " · ".join(str(part) for part in parts if part)
+
+
+def _pair(row: dict[str, Any]) -> list[Any]:
+    """What is the same and what differs; then each record's title, and where it is from."""
+    pair = [row["same"], row["differs"]]
+    for side in ("", "kept_"):
+        facts = (row[side + part] for part in ("year", "source", "doi", "file"))
+        pair += [row[f"{side}title"], " · ".join(str(fact) for fact in facts if fact)]
+    return pair
 
 
 def _rare_phrase(group: VariantGroup) -> tuple[Any, ...]:

@@ -56,6 +56,7 @@ def test_the_legend_hides_no_theme(open_map, height):
     ]
     page = open_map(rows, height=height)
     items, [panel] = page.boxes(".themes li"), page.boxes("#panel")
+    assert page.boxes("#tools")[0]["bottom"] <= height  # under the notes too
     assert len(items) == 12 and items[-1]["bottom"] <= panel["bottom"]
     assert height == 500 or items[-1]["bottom"] <= height
 
@@ -81,7 +82,21 @@ def test_an_address_that_names_nothing_gives_the_overview(page):
 
 def test_merged_records_are_listed(page):
     page.one("#left-out summary").click()
-    assert page.texts("#left-out .papers bdi") == ["PAPER 0"]
+    assert page.texts("#left-out .papers bdi") == ["PAPER 0", REVIEW[0]["title"]]
+
+
+def test_likely_duplicates_are_counted_and_listed(open_map):
+    paper = {
+        "title": "Sleep and noise in the intensive care unit",
+        "keyphrases": ["sleep", "noise"],
+    }
+    paper |= {"author": "Okafor, Ada", "year": 2020}
+    page = open_map([paper | {"doi": "10.1000/preprint"}, paper | {"doi": "10.1000/paper"}])
+    assert "1 pair of records may be duplicates" in page.one("#notes").text
+    assert page.texts("header p")[0].startswith("2 documents · 2020 · 2 phrases")
+    page.click("#notes button")
+    [pair] = page.texts("#left-out .papers li")
+    assert "10.1000/preprint" in pair and "10.1000/paper" in pair
 
 
 def test_hostile_text_stays_text(browser, open_map, tmp_path):

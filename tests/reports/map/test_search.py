@@ -51,14 +51,14 @@ def test_typing_enter_and_escape(page):
 
 
 def test_titles_are_found_as_people_type_them(open_map):
-    page, wrong = open_map(ROWS), []
-    for title, cases in TITLES.items():
-        finding, _, missing = cases.partition(" | ")
-        for queries, expected in ((finding, True), (missing, False)):
-            for query in filter(None, queries.split("; ")):
-                if (title in page.search(query)[1]) != expected:
-                    wrong.append((query, title))
-    assert wrong == []
+    page, cases = open_map(ROWS), []
+    for title, queries in TITLES.items():
+        finding, _, missing = queries.partition(" | ")
+        cases += [[query, title, True] for query in finding.split("; ")]
+        cases += [[query, title, False] for query in missing.split("; ") if query]
+    wrong = """return arguments[0].filter(([query, title, is]) =>
+        search(query).papers.some(index => papers[index].title === title) !== is)"""
+    assert page.browser.execute_script(wrong, cases) == []
 
 
 def test_a_doi_in_any_dress_finds_its_paper_alone(open_map):

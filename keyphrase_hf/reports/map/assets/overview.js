@@ -26,13 +26,26 @@ function overview() {
   ];
 }
 
+function pairList(pairs, [first, second]) {
+  const record = (role, title, facts) => html("p", {}, role, html("bdi", {}, title || "(no title)"), note(facts));
+  return paged(pairs, ([same, differs, title, facts, keptTitle, keptFacts]) => [
+    record(first, title, facts),
+    record(second, keptTitle, keptFacts),
+    remark(`Alike: ${same}.`, differs && ` Different: ${differs}.`),
+  ], "papers", 25);
+}
+
+function likelyNote() {
+  const open = () => Object.assign(byId("left-out").firstChild, { open: true }).scrollIntoView();
+  return html("li", {}, `${count(data.likely.length, "pair")} of records may be duplicates, and stayed apart. `,
+    html("button", { class: "plain screen", click: open }, "List them"));
+}
+
 function leftOut() {
-  const merge = ([title, file, same, keptTitle, keptFile]) => [
-    html("bdi", {}, title || "(no title)"),
-    note(`${file ? `From ${file}. ` : ""}Same ${same} as “${keptTitle}”${keptFile ? ` from ${keptFile}` : ""}, which was kept.`),
-  ];
+  const { merged, likely } = data;
   return [
-    data.merges.length && folded(`${count(data.merges.length, "duplicate record")} merged`, paged(data.merges, merge, "papers", 25)),
+    likely.length && folded(`${count(likely.length, "pair")} that may be duplicates`, pairList(likely, ["", ""])),
+    merged.length && folded(`${count(merged.length, "duplicate record")} merged`, pairList(merged, ["Merged: ", "Kept: "])),
     general.length && folded(`${count(general.length, "general phrase")} not drawn`, chips(general)),
   ];
 }

@@ -3,6 +3,10 @@
 const MAX_TIES = 40;
 const [explorer, panel, searchBox] = [byId("explorer"), byId("panel"), byId("search")];
 if (!drawn.length) explorer.classList.add("empty");
+if (data.likely.length) byId("notes").append(likelyNote());
+const fillWindow = () => explorer.style.setProperty("--top", `${explorer.offsetTop}px`);
+fillWindow();
+addEventListener("resize", fillWindow);
 const network = drawn.length ? new Network(byId("network")) : null;
 let chartedTheme;
 
