@@ -8,7 +8,7 @@ import pytest
 from keyphrase_hf import map_keyphrases, read_documents
 from keyphrase_hf.cli.main import main
 from keyphrase_hf.collection.duplicates import grouping, unique_records
-from keyphrase_hf.collection.duplicates.comparison import Comparison
+from keyphrase_hf.collection.duplicates.rules import Verdict
 from keyphrase_hf.documents.reading import RecordReader
 
 TITLE = "Early mobilisation of ventilated patients in intensive care"
@@ -213,6 +213,10 @@ def test_copies_of_one_paper(a, b):
          UNPLACED | {"author": "Tide Council", "journal": None, "year": 2021}, "likely"),
         (UNPLACED | {"title": "晚期非小细胞肺癌患者的化疗效果及预后因素分析"},
          UNPLACED | {"title": "晚期小细胞肺癌患者的化疗效果及预后因素分析"}, "likely"),
+        (UNPLACED | {"doi": "10.1/book", "abstract": ABSTRACT},
+         UNPLACED | {"doi": "10.1/book", "abstract": ABSTRACT, "title": "Tides"}, "likely"),
+        (MEETING | {"pages": "S4-S9"}, MEETING | {"pages": "S4-S9", "title": "Tides"}, "likely"),
+        ({"doi": "10.1/a"}, {"doi": "10.1/a", "title": "Tides", "author": "Poe, A."}, "apart"),
         ({}, {"year": 2021, "volume": 9, "pages": "70-75"}, "apart"),
         ({"pages": "1-9"}, {"pages": "1-9", "title": "Tidal turbines"}, "likely"),
         (MEETING | {"author": None}, MEETING | {"title": "Tides", "pages": "S9"}, "apart"),
@@ -250,7 +254,7 @@ def test_a_record_joins_the_paper_that_it_fits_best():
 
 def test_comparisons_grow_as_the_records_do(monkeypatch):
     calls = []
-    monkeypatch.setattr(grouping, "Comparison", lambda *two: calls.append(1) or Comparison(*two))
+    monkeypatch.setattr(grouping, "Verdict", lambda *two: calls.append(1) or Verdict(*two))
     rows = [PAPER | {"doi": "10.1/a", "author": f"Ito, K.; Roy{n}, P."} for n in range(400)]
     assert len(papers(*rows)) == 1
     assert len(calls) < 20 * len(rows)

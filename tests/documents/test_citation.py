@@ -40,6 +40,7 @@ def names(cell):
         ("Institute for Tides and Coastal Care", "Institute for Tides and Coastal Care"),
         ("Jo Roe and Tide Study Group", "Roe, Jo|Tide Study Group"),
         ("Roe, Jo; Red Cross; Poe A", "Roe, Jo|Red Cross|Poe, A."),
+        ("Bank, J.; Bureau M; O Brien, P.", "Bank, J.|Bureau, M.|O Brien, P."),
         ("Tidewater, Inc", "Tidewater, Inc"),
         ("Médecins Sans Frontières,", "Médecins Sans Frontières"),
         ("Иванов И.И., Петрова А.", "Иванов, И.И.|Петрова, А."),

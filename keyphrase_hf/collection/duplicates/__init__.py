@@ -10,7 +10,7 @@ from keyphrase_hf.documents.record import Record
 
 from .grouping import group
 from .identity import Identity
-from .listing import MERGE_COLUMNS, described, row
+from .listing import MERGE_COLUMNS, Described, described, row
 
 __all__ = ["MERGE_COLUMNS", "unique_records"]
 
@@ -40,7 +40,7 @@ def unique_records(records: Iterable[Record], merges: list[dict[str, Any]]) -> I
         )
         reasons = {number: pair.same for pair in reversed(merged) for number in pair[:2]}
         in_doubt = {number for pair in likely for number in pair[:2]}
-        kept_for = {}
+        kept_for: dict[int, Described] = {}
         for members in papers:
             copies = {number: spool[number] for number in members}
             for copy in copies.values():

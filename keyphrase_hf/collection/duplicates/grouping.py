@@ -5,8 +5,8 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from .comparison import Comparison
 from .identity import Identity
+from .rules import Verdict
 
 _NEIGHBOURS = 6  # how many records after it, in each order, a record is compared with
 _WITNESSES = 8  # how many records of a paper must each allow a newcomer
@@ -30,11 +30,11 @@ class Grouping(NamedTuple):
 def group(identities: Sequence[Identity]) -> Grouping:
     sure, doubtful = [], []
     for a, b in sorted({(min(pair), max(pair)) for pair in _candidates(identities)}):
-        comparison = Comparison(identities[a], identities[b])
-        if comparison.is_sure:
-            sure.append((comparison.strength, Pair(a, b, comparison.basis)))
-        elif comparison.is_likely:
-            doubtful.append(Pair(a, b, comparison.basis))
+        verdict = Verdict(identities[a], identities[b])
+        if verdict.is_sure:
+            sure.append((verdict.strength, Pair(a, b, verdict.basis)))
+        elif verdict.is_likely:
+            doubtful.append(Pair(a, b, verdict.basis))
 
     paper_of = [_Paper([number], [it]) for number, it in enumerate(identities)]
     merged = []
@@ -67,7 +67,7 @@ class _Paper:
         """Asked of whole groups, so that a record that says little cannot join two papers."""
         if len(self.members) == len(other.members) == 1:
             return True
-        pairs = (Comparison(a, b) for a in self.witnesses for b in other.witnesses)
+        pairs = (Verdict(a, b) for a in self.witnesses for b in other.witnesses)
         return not any(pair.are_two_papers for pair in pairs)
 
     def take(self, other: "_Paper") -> None:

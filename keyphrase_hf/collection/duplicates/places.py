@@ -19,9 +19,10 @@ _SUPPLEMENT = re.compile(r"sup|abstract|\bs\d", re.I)
 _NUMBER = re.compile(r"(?<![\de])\d{1,3}(?!\d)")  # a longer one, or e123, is the article's
 _SUBTITLE = re.compile(r"(?<=\w)\.? ?(?:[:(\[=/]| - |\. ?Conference\b)")
 _FILLERS = re.compile(
-    r"the|of|and|on|for|in|de[lrs]?|la|und|f[uü]e?r|et|[ey]|proc(?:eedings)?|annual|\d\w*"
+    r"the|of|and|on|for|in|de[lrs]?|la|und|f[uü]e?r|et|[ey]|proc(?:eedings)?|annual|meeting|\d\w*"
 )
 _OWN_PAGES = 3  # fewer, and two abstracts or letters may stand on the same ones
+_MOST_PAGES = 60  # more may be those of a whole book or session
 
 
 class Place(NamedTuple):
@@ -89,7 +90,7 @@ class Place(NamedTuple):
     def same_pages(self, other: "Place") -> bool:
         """Whether both fill a run of pages that no second paper could."""
         is_same = (self.first_page, self.last_page) == (other.first_page, other.last_page)
-        return is_same and self.first_page > 1 and self.page_count >= _OWN_PAGES
+        return is_same and self.first_page > 1 and _OWN_PAGES <= self.page_count <= _MOST_PAGES
 
     def same_venue(self, other: "Place") -> bool | None:
         a, b = self.venue, other.venue

@@ -22,7 +22,7 @@ _KINDS = {  # how formats name each, as a RIS type
     "JOUR": re.compile("jour|article|review"),
 }
 _DEGREE = re.compile(r"ph\.? ?d|[dm]\.? ?(?:sc|phil)\b|(?:ed|psy)\.? ?d\b|doctor|master", re.I)
-_MISSING = {"NA", "N/A", "n/a", "NaN", "nan", "NULL", "#N/A"}
+_MISSING = {"NA", "N/A", "n/a", "NaN", "nan", "NULL", "#N/A", "UNKNOWN", "Unknown", "unknown"}
 _SOURCE = re.compile(  # "Ward Care. 2015 May;8(2):55-61" or "Ward Care. 8(2):55-61, 2015"
     r"(?P<venue>.{1,300}?)\.? (?:\d{4}[^;.]{0,20}; ?)?(?P<volume>\d{1,5}) ?"
     r"(?:\((?P<issue>[^()]{1,30})\))? ?: ?(?P<pages>[A-Za-z]{0,3}\d+(?:[-–][A-Za-z]{0,3}\d+)?)"

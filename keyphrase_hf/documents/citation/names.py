@@ -89,15 +89,10 @@ def _names(text: str) -> Iterator[Name]:
         line = _EXTRAS.sub("", clean_text(line))
         is_inverted = ";" in line and line.count(",") * 2 >= line.count(";")
         for item in _SEPARATOR.splititer(line):
-            if (
-                is_inverted
-                and "," not in item
-                and _BODY.search(item) is None
-                and not _has_initials(item.strip())
-            ):
+            if is_inverted and not (_is_person(item.strip()) or _is_body(item)):
                 item += ","  # among names such as "Roe, Jo", it is an organisation's
             parts = _around_and(one_line(item))
-            is_prose = len(parts) > 1 and "," not in parts[-1] and not _BODY.search(parts[-1])
+            is_prose = len(parts) > 1 and "," not in parts[-1] and not _is_body(parts[-1])
             parts = [part for part in parts if not _NOBODY.fullmatch(part)]
             for part in parts:
                 yield from _between_commas(part, is_prose and len(parts) == 2)
@@ -111,8 +106,8 @@ def _around_and(text: str) -> list[str]:
         before = names[-1]
         is_open = len(before) < _LONGEST and not (_is_person(before) or _is_person(after))
         if is_open and (
-            (" " not in before and _BODY.search(after))
-            or (_BODY.search(before) and regex.search(" (?:for|of|on) ", before))
+            (" " not in before and _is_body(after))
+            or (_is_body(before) and regex.search(" (?:for|of|on) ", before))
         ):
             names[-1] += link + after
         else:
@@ -126,7 +121,7 @@ def _between_commas(text: str, is_prose: bool) -> Iterator[Name]:
     `is_prose` marks a list such as "Jo Roe, Al Poe and Li Wu".
     """
     pieces = [piece for piece in map(str.strip, text.split(",")) if piece]
-    is_one_body = len(pieces) > 1 and (_BODY.search(pieces[0]) or _COMPANY.fullmatch(pieces[1]))
+    is_one_body = len(pieces) > 1 and (_is_body(pieces[0]) or _COMPANY.fullmatch(pieces[1]))
     if is_one_body and not any(map(_has_initials, pieces)):
         yield Name(text.strip(" ,"))
         return
@@ -139,8 +134,8 @@ def _between_commas(text: str, is_prose: bool) -> Iterator[Name]:
     at = 0
     while at < len(proper):
         (n, piece), (m, after) = proper[at], proper[min(at + 1, len(proper) - 1)]
-        is_whole = _has_initials(piece) or _BODY.search(piece) or _is_unspaced(piece, after)
-        if m == n or is_whole or (all_whole and not _INITIALS.fullmatch(after)):
+        is_whole = _has_initials(piece) or _is_body(piece) or _is_unspaced(piece, after)
+        if m == n or ((is_whole or all_whole) and not _INITIALS.fullmatch(after)):
             name, at = _whole_name(piece), at + 1
         else:
             name, at = Name(piece, _given(after, piece), suffixes.get(m, "")), at + 2
@@ -149,7 +144,7 @@ def _between_commas(text: str, is_prose: bool) -> Iterator[Name]:
 
 def _whole_name(text: str) -> Name:
     """With no comma: "Smith JA", "Smith J.A.", "J. A. Smith" or "Ludwig van Beethoven"."""
-    if len(text) > _LONGEST or _BODY.search(text) or _UNSPACED.search(text):
+    if len(text) > _LONGEST or _is_body(text) or _UNSPACED.search(text):
         return Name(text.removesuffix("."))
     *words, suffix = text.split()
     if len(words) < 2 or not _SUFFIX.fullmatch(suffix):
@@ -183,9 +178,15 @@ def _is_initials(text: str, beside: str) -> bool:
 
 
 def _has_initials(text: str) -> bool:
-    return bool(_WITH_INITIALS.search(text)) and not (
-        _INITIALS.fullmatch(text) or _BODY.search(text)
-    )
+    return bool(_WITH_INITIALS.search(text)) and not (_INITIALS.fullmatch(text) or _is_body(text))
+
+
+def _is_body(text: str) -> bool:
+    """Whether it names an organisation, which "Bank" and "Bank J." do not."""
+    if not _BODY.search(text):
+        return False
+    words = text.split()
+    return len(words) > 2 or (len(words) == 2 and all(len(w.replace(".", "")) > 2 for w in words))
 
 
 def _is_person(text: str) -> bool:
