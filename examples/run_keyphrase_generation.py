@@ -5,6 +5,7 @@
     python examples/run_keyphrase_generation.py settings.json
 """
 
+import json
 import logging
 import sys
 from dataclasses import dataclass, field
@@ -18,9 +19,8 @@ from transformers import HfArgumentParser, Seq2SeqTrainingArguments
 
 from keyphrase_hf import DEFAULT_MODEL, KeyphrasePipeline, KeyphraseTrainer, read_documents
 from keyphrase_hf.reports.destination import Destination
-from keyphrase_hf.reports.json_lines import write_line
 from keyphrase_hf.training.corpus import Corpus
-from keyphrase_hf.training.output_folder import refuse_taken_folder
+from keyphrase_hf.training.output.folder import refuse_taken_folder
 from keyphrase_hf.training.plan import Plan
 from keyphrase_hf.training.starting_model import starting_model
 
@@ -125,7 +125,8 @@ def main(argv: list[str]) -> None:
         found = pipe(test, top_k=data.top_k, num_beams=args.generation_num_beams)
         with predictions.open() as lines:
             for document, keyphrases in zip(test, found, strict=True):
-                write_line(lines, {"id": document["id"], "keyphrases": keyphrases})
+                row = {"id": document["id"], "keyphrases": keyphrases}
+                lines.write(f"{json.dumps(row)}\n".encode())
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from processes import ROOT
 import keyphrase_hf
 from keyphrase_hf.cli.main import main
 from keyphrase_hf.corpora.eutils import Client
-from keyphrase_hf.training.card import TEMPLATE
+from keyphrase_hf.training.output.card import TEMPLATE
 
 CARDS = [
     Path(keyphrase_hf.DEFAULT_MODEL, "README.md"),
@@ -40,7 +40,7 @@ def pubmed(monkeypatch, article):
     [page for page in PAGES if any(b[0] == "python" or commands(*b) for b in blocks(page))],
     ids=lambda page: page.stem,
 )
-def test_snippets_run(page, tmp_path, monkeypatch, capsys, article, pubmed):
+def test_snippets_run(page, tmp_path, monkeypatch, capsys, article, pubmed, pretrained):
     monkeypatch.chdir(tmp_path)
     for language, text in blocks(page):
         if language == "python":
@@ -57,7 +57,7 @@ def test_snippets_run(page, tmp_path, monkeypatch, capsys, article, pubmed):
 
 
 def test_ci_runs_every_install_command():
-    """It runs the README's two, and the light one of docs/installing.md."""
+    """It runs the README's two."""
     lines = {
         line
         for page in PAGES
@@ -65,9 +65,9 @@ def test_ci_runs_every_install_command():
         for line in text.splitlines()
         if "venv" in line
     }
-    readme = PAGES[0].read_text(encoding="utf-8")
-    (other,) = [line for line in lines if line not in readme]
-    assert other.startswith("python3 -m venv light ")
+    plain, tests = sorted(lines, key=lambda line: "pytest" in line)
+    assert "torch" not in plain and "generate" in plain and "pytest" in tests
+    assert {plain, tests} <= set(PAGES[0].read_text(encoding="utf-8").splitlines())
 
 
 def test_the_licence_is_declared():

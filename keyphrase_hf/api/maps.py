@@ -6,7 +6,6 @@ from contextlib import nullcontext
 from os import PathLike
 from typing import Any
 
-import keyphrase_hf
 from keyphrase_hf.collection import PHRASES
 from keyphrase_hf.collection.map.mapping import map_records
 from keyphrase_hf.documents.columns import Columns
@@ -17,6 +16,8 @@ from keyphrase_hf.documents.record import Record
 from keyphrase_hf.reports.destination import Destination
 from keyphrase_hf.reports.map.output import open_map_output
 from keyphrase_hf.reports.map.tables import map_tables
+
+from .finding import find_keyphrases
 
 FileName = str | PathLike[str]
 
@@ -60,7 +61,7 @@ def map_keyphrases(
     with nullcontext() if output is None else open_map_output(Destination(arguments)) as write:
         found = map_records(
             records,
-            lambda sources: keyphrase_hf.find_keyphrases(sources, **options),
+            lambda sources: find_keyphrases(sources, **options),
             phrases=phrases,
             min_documents=min_documents,
             thesaurus=thesaurus,

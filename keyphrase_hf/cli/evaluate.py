@@ -100,12 +100,14 @@ def _predict(args: argparse.Namespace, gold: list[Document]) -> Iterable[Phrases
         return predicting.predict(args, gold, TOP_K)
     if args.method:
         return predicting.predict(args, gold)
-    pipe = predicting.load_pipeline(args)
-    if pipe.model.config.target != "sequence":
+    from keyphrase_hf.hub.checkpoint import Checkpoint
+
+    if Checkpoint(args.model).config.get("target") == "phrase":
         return predicting.predict(args, gold)
     reason = "--protocol zhu, which scores this model's one best sequence"
     predicting.refuse(args, (*predicting.LIMITS, "style", "language", "jobs", "batch_size"), reason)
     predicting.refuse(args, ["vocabulary"], reason)
+    pipe = predicting.load_pipeline(args)
     return pipe.best_sequences(gold, **predicting.given(args, ["num_beams"]))
 
 

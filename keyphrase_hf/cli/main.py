@@ -1,11 +1,10 @@
 """Parses the command line and runs a command. Imports wait for `main`, which catches Ctrl-C."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from keyphrase_hf import __version__
 
-# Each is a module with `configure(parser)` and `run(args)`, imported only when it is called.
 COMMANDS = {
     "generate": "find keyphrases for documents",
     "map": "map the themes of a collection",
@@ -28,7 +27,6 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(argv: list[str]) -> None:
     import argparse
-    import importlib
     import io
     import logging
 
@@ -53,9 +51,8 @@ def _run(argv: list[str]) -> None:
             name, help=summary, description=f"{summary.capitalize()}.", allow_abbrev=False
         )
         if argv[:1] == [name]:
-            command = importlib.import_module(f"keyphrase_hf.cli.{name}")
-            command.configure(subparser)
-            subparser.set_defaults(run=command.run)
+            configure, run = _command(name)
+            configure(subparser)
     args, unknown = parser.parse_known_args(argv)
     if unknown and "passed_on" not in args:  # `train` hands them to transformers
         parser.error(printable(f"unrecognized arguments: {' '.join(unknown)}"))
@@ -63,4 +60,22 @@ def _run(argv: list[str]) -> None:
     # The bars are for loading and saving weights, which takes no time here.
     after_import("transformers.utils.logging", lambda module: module.disable_progress_bar())
     with naming_extras():
-        args.run(args)
+        run(args)
+
+
+def _command(name: str) -> tuple[Callable[..., None], Callable[..., None]]:
+    """Only the one that is called is imported."""
+    match name:
+        case "generate":
+            from .generate import configure, run
+        case "map":
+            from .map import configure, run
+        case "train":
+            from .train import configure, run
+        case "evaluate":
+            from .evaluate import configure, run
+        case "convert":
+            from .convert import configure, run
+        case "related":
+            from .related import configure, run
+    return configure, run

@@ -2,13 +2,15 @@
 
 import argparse
 from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import chain
 from typing import Any
 
-import keyphrase_hf
 from keyphrase_hf.extractors import METHODS, build_extractor, extractor_class
 from keyphrase_hf.schema.document import Keyphrase, Source
 from keyphrase_hf.schema.options import STYLES, Options
 
+from .bursts import bursts
 from .inputs import documents_from
 
 TOP_K = 10
@@ -116,7 +118,9 @@ def predict(
 
 def load_pipeline(args: argparse.Namespace) -> Any:
     _refuse_method_options(args)
-    return keyphrase_hf.load(args.model, **given(args, ["device"]))
+    from keyphrase_hf.hub.loading import load
+
+    return load(args.model, **given(args, ["device"]))
 
 
 def _refuse_method_options(args: argparse.Namespace) -> None:
@@ -136,6 +140,10 @@ def _run_model(
     checked = Options.of(**options)
     options = {name: getattr(checked, name) for name in options}  # a pipe is read only once
     if args.device is None or (args.device == "cpu" and not needs_torch(args.model)):
-        return find_keyphrases(sources, model=args.model, jobs=args.jobs, **options)
-    refuse(args, ["jobs"], f"--device {args.device} for this model")
-    return load_pipeline(args)(sources, **options)
+        find = partial(find_keyphrases, model=args.model, jobs=args.jobs, **options)
+    else:
+        refuse(args, ["jobs"], f"--device {args.device} for this model")
+        find = partial(load_pipeline(args), **options)
+    if "-" in getattr(args, "files", ()):
+        return chain.from_iterable(map(find, bursts(sources)))
+    return find(sources)

@@ -21,9 +21,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     picture = Destination(vars(args))
     suffix = args.output and picture.suffix((".png", ".svg", ".pdf"))
-    from keyphrase_hf.hub.loading import load_checkpoint
+    from keyphrase_hf.hub.checkpoint import Checkpoint
 
-    web = load_checkpoint(args.model)[1].semantic_web
+    web = Checkpoint(args.model).semantic_web()
     if web is None:
         raise ValueError(f"{args.model} has no semantic web. Train a model with --semantic-web.")
     if args.phrase not in web:

@@ -1,8 +1,11 @@
 """The ways to label a batch of documents: two extractors, or a model."""
 
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
 import numpy as np
 
-import keyphrase_hf
 from keyphrase_hf.extractors.candidates import Passage
 from keyphrase_hf.extractors.frequencies import DocumentFrequencies, slots_of
 from keyphrase_hf.extractors.graph import TextRank
@@ -31,11 +34,22 @@ def extract_labels(
     return labels
 
 
-def generate_labels(
-    model: str, top_k: int, num_beams: int, documents: list[Document]
-) -> list[list[str]]:
-    pipe = keyphrase_hf.load(model)
-    if pipe.model.config.target == "sequence":
-        return pipe.best_sequences(documents, num_beams=num_beams)
-    results = pipe(documents, top_k=top_k, num_beams=num_beams)
-    return [[found["phrase"] for found in result] for result in results]
+@dataclass
+class Teacher:
+    """Labels with a model, which each process opens once."""
+
+    model: str
+    top_k: int
+    num_beams: int
+
+    @cached_property
+    def pipe(self) -> Any:
+        from keyphrase_hf.hub.loading import load
+
+        return load(self.model)
+
+    def __call__(self, documents: list[Document]) -> list[list[str]]:
+        if self.pipe.model.config.target == "sequence":
+            return self.pipe.best_sequences(documents, num_beams=self.num_beams)
+        results = self.pipe(documents, top_k=self.top_k, num_beams=self.num_beams)
+        return [[found["phrase"] for found in result] for result in results]

@@ -18,7 +18,7 @@ from keyphrase_hf.replacing import replacing
 from keyphrase_hf.schema.batching import chunks
 from keyphrase_hf.schema.document import Document
 
-from .labellers import extract_labels, find_slots, generate_labels
+from .labellers import Teacher, extract_labels, find_slots
 
 BATCH = 500  # documents in a worker's task, and in each file of finished labels
 SAVE_EVERY = 50_000  # documents between saves of the frequencies
@@ -47,7 +47,7 @@ class LabellingJob:
         if self.model is None:
             label = partial(extract_labels, self._frequencies(), self.top_k)
         else:
-            label = partial(generate_labels, os.fspath(self.model), self.top_k, self.num_beams)
+            label = Teacher(os.fspath(self.model), self.top_k, self.num_beams)
         batches = enumerate(chunks(self.documents(), BATCH))
         work = partial(_label_once, label, self.folder)
         return chain.from_iterable(map_in_processes(work, batches, self.num_proc))

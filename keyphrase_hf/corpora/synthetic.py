@@ -11,7 +11,7 @@ from typing import Any
 import datasets
 import torch
 
-import keyphrase_hf
+from keyphrase_hf import __version__
 from keyphrase_hf.documents.paths import STDIN, Paths, expand
 
 from .building import FEATURES, to_row
@@ -62,7 +62,7 @@ def load_synthetic(
     if num_proc is None:  # a GPU is best fed by one process
         num_proc = 1 if checkpoint and torch.accelerator.is_available() else torch.get_num_threads()
 
-    name = fingerprint([*paths, *checkpoint], len(paths), numbers, keyphrase_hf.__version__)
+    name = fingerprint([*paths, *checkpoint], len(paths), numbers, __version__)
     root = Path(cache_dir or datasets.config.HF_DATASETS_CACHE).expanduser()
     job = LabellingJob(
         paths, model, top_k, num_beams, max_documents, num_proc, root / f"labelling-{name}"

@@ -14,10 +14,7 @@ from keyphrase_hf.schema.sources import TEXT_COLUMNS
 # Zotero's Automatic Tags) are left out on purpose.
 _USUAL = {
     "id": "id docid documentid paperid pmid doi di do eid",
-    "title": f"{TEXT_COLUMNS['title']} 題名 論文名 論文名稱 タイトル 論文タイトル "
-    "標題 제목 논문명 논문제목 العنوان عنوان başlık tytuł název judul назва",
-    "abstract": f"{TEXT_COLUMNS['abstract']} 抄録 要旨 概要 초록 국문초록 요약 الملخص المستخلص "
-    "چکیده özet streszczenie abstrakt abstrak анотація",
+    **TEXT_COLUMNS,
     "keyphrases": "keyphrases authorkeywords authorskeywords authkeywords keywords keyword "
     "keyphrase manualtags identifierkeywords identifierkeyword de kw k1 ot palabrasclave "
     "palavraschave motsclés schlagwörter parolechiave ключевыеслова keyword关键词 关键词 關鍵詞 "

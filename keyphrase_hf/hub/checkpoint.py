@@ -13,7 +13,7 @@ from tokenizers import Tokenizer
 
 from keyphrase_hf.checkpoints import locate
 from keyphrase_hf.schema.stored import check_format
-from keyphrase_hf.search.semantic_web import WEB_FILE
+from keyphrase_hf.search.semantic_web import WEB_FILE, SemanticWeb
 from keyphrase_hf.tokenization.lexicon import LEXICON_FILE
 
 Name = str | PathLike[str] | None
@@ -49,6 +49,10 @@ class Checkpoint:
             if backend.id_to_token(size - 1) is None or backend.id_to_token(size) is not None:
                 raise ValueError(f"it has {backend.get_vocab_size():,} tokens, not {size:,}")
         return backend
+
+    def semantic_web(self) -> SemanticWeb | None:
+        path = self.folder / WEB_FILE
+        return SemanticWeb.load(path) if path.exists() else None
 
     def weights(
         self,

@@ -12,8 +12,8 @@ _waiting: dict[str, list[_Hook]] = {}
 
 def after_import(name: str, hook: _Hook) -> None:
     """At once, if it is imported already."""
-    if name in sys.modules:
-        hook(sys.modules[name])
+    if module := sys.modules.get(name):
+        hook(module)
     else:
         _waiting.setdefault(name, []).append(hook)
 

@@ -2,7 +2,6 @@
 
 from keyphrase_hf.runtime.numpy_network import NumpyNetwork
 from keyphrase_hf.runtime.weight_shapes import weight_shapes
-from keyphrase_hf.search.semantic_web import WEB_FILE, SemanticWeb
 from keyphrase_hf.search.span_search import SpanSearch
 from keyphrase_hf.tokenization.lexicon import LEXICON_FILE, Lexicon
 from keyphrase_hf.tokenization.piece_reader import PieceReader
@@ -19,8 +18,7 @@ def open_search(checkpoint: Checkpoint) -> SpanSearch | None:
         return None
     lexicon = Lexicon.load(folder / LEXICON_FILE)
     reader = PieceReader(checkpoint.backend(), lexicon, config["vocab_size"])
-    if (folder / WEB_FILE).exists():
-        reader.semantic_web = SemanticWeb.load(folder / WEB_FILE)
+    reader.semantic_web = checkpoint.semantic_web()
     with checkpoint.reading("config.json", "cannot be used"):
         shapes = weight_shapes(config)
     network = NumpyNetwork(checkpoint.weights(shapes), in_sequence=config["target"] == "sequence")

@@ -16,10 +16,12 @@ T = TypeVar("T")
 TEXT_COLUMNS = {
     "title": "title documenttitle articletitle papertitle itemtitle titleprimary primarytitle "
     "studytitle dctitle ti t1 bti displayname titulo título titre titel titolo название "
-    "title题名 题名 篇名 标题 bt",
+    "title题名 题名 篇名 标题 bt 題名 論文名 論文名稱 タイトル 論文タイトル "
+    "標題 제목 논문명 논문제목 العنوان عنوان başlık tytuł název judul назва",
     "abstract": "abstract abstractnote abstracttext ab n2 notesabstract dcdescriptionabstract "
     "text document summary description briefsummary dcdescription resumen resumo résumé "
-    "zusammenfassung riassunto аннотация summary摘要 摘要",
+    "zusammenfassung riassunto аннотация summary摘要 摘要 抄録 要旨 概要 초록 국문초록 요약 "
+    "الملخص المستخلص چکیده özet streszczenie abstrakt abstrak анотація",
 }
 _FILE_NAME = re.compile(r"[^\n\0]{1,250}\.\w{2,8}")
 CHUNK = 160_000  # characters of text that are sorted into batches together

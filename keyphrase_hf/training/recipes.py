@@ -15,8 +15,8 @@ from keyphrase_hf.training.web.building import WebBuilder
 
 from .corpus import Corpus
 from .encoding import EncodedDocuments, encode_documents
+from .output.run_state import LENGTH_SETTINGS, RunState
 from .plan import Plan
-from .run_state import LENGTH_SETTINGS, RunState
 from .stages import remove_checkpoints, run_stage, stage_settings, training_arguments
 from .starting_model import model_to_beat, starting_model
 

@@ -20,10 +20,10 @@ from transformers import (
 
 from keyphrase_hf.hub.loading import load_checkpoint
 
-from .card import best_scores
 from .corpus import Corpus
 from .encoding import EncodedDocuments
-from .output_folder import last_checkpoint
+from .output.card import best_scores
+from .output.folder import last_checkpoint
 from .plan import Plan
 from .presets import PRESETS, Settings
 from .starting_model import freeze_pieces

@@ -14,10 +14,10 @@ from keyphrase_hf.models.pipeline_keyphrase import KeyphrasePipeline
 from keyphrase_hf.models.tokenization_keyphrase import KeyphraseTokenizer
 
 from .batches import LengthBatches, collate
-from .card import write_card
 from .encoding import EncodedDocuments, encode_documents
+from .output.card import write_card
+from .output.pushing import OwnFilesTrainer
 from .pieces import own_labels
-from .pushing import OwnFilesTrainer
 
 SCORES = ("present_f1@5", "present_f1@10", "absent_r@10")
 

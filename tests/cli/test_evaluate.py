@@ -8,7 +8,6 @@ from types import SimpleNamespace
 
 import pytest
 
-import keyphrase_hf
 from keyphrase_hf.api import finding
 from keyphrase_hf.cli import predicting
 from keyphrase_hf.cli.main import main
@@ -67,7 +66,9 @@ class FakePipeline:
 @pytest.fixture
 def pipe(monkeypatch):
     pipe = FakePipeline()
-    monkeypatch.setattr(keyphrase_hf, "load", pipe.load)
+    monkeypatch.setattr("keyphrase_hf.hub.loading.load", pipe.load)
+    stored = SimpleNamespace(config=vars(pipe.model.config))
+    monkeypatch.setattr("keyphrase_hf.hub.checkpoint.Checkpoint", lambda name: stored)
     # The light path hands a model of whole words to its pipeline.
     monkeypatch.setattr(finding, "_open", lambda name, version: pipe.load(name))
     return pipe

@@ -1,5 +1,8 @@
 import csv
 import json
+import subprocess
+import sys
+import threading
 
 import pytest
 import toys
@@ -61,3 +64,19 @@ def test_a_spreadsheet_keeps_the_users_columns(generate, tmp_path):
 def test_bad_input_gets_a_message(capsys, arguments, message):
     assert main(["generate", *arguments]) == 1
     assert message in capsys.readouterr().err
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it cannot ask a pipe whether more has come")
+def test_each_line_of_standard_input_is_answered_before_the_next():
+    command = [sys.executable, "-m", "keyphrase_hf", "generate", "-", "--top-k", "1"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
+    with subprocess.Popen(command, cwd=ROOT, **pipes) as child:
+        for terms in (["heat pump"], ["wind turbine", "solar panel", "lung cancer"], ["graph"]):
+            rows = (json.dumps({"id": term, "title": f"On the {term}"}) for term in terms)
+            print(*rows, sep="\n", file=child.stdin, flush=True)
+            watchdog = threading.Timer(60, child.kill)
+            watchdog.start()
+            answers = [json.loads(child.stdout.readline()) for _ in terms]
+            watchdog.cancel()
+            assert [answer["keyphrases"][0]["phrase"] for answer in answers] == terms
+    assert child.returncode == 0

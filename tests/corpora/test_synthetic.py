@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import datasets
 import pytest
 import torch
+import toys
 
 import keyphrase_hf
 from keyphrase_hf.corpora import labelling_job, synthetic
@@ -140,7 +141,7 @@ def test_self_learning_follows_the_checkpoint(load, tmp_path, monkeypatch, caplo
         return load(model=tmp_path / "model", **options)[-1]["keyphrases"]
 
     (tmp_path / "model").mkdir()
-    monkeypatch.setattr(keyphrase_hf, "load", Pipeline)
+    monkeypatch.setattr("keyphrase_hf.hub.loading.load", Pipeline)
     assert label("sequence", "old") == ["old best of 10"]
     assert label("sequence", "new") == ["new best of 10"]
     assert label("phrase", "new", top_k=2, num_beams=4) == ["new top 2 of 4"]
@@ -183,3 +184,12 @@ def test_self_learning_with_a_real_model(load, tmp_path, target):
             [p["phrase"] for p in each] for each in pipe(DOCUMENTS[:3], top_k=5, num_beams=10)
         ]
     assert labels(load(model=tmp_path / "model", max_documents=3)) == expected and any(expected)
+
+
+def test_a_teacher_says_once_that_it_cuts_long_texts(tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr("keyphrase_hf.corpora.labelling_job.BATCH", 2)
+    toys.pipeline(tokenizer_options={"model_max_length": 6}).save_pretrained(tmp_path / "model")
+    rows = toys.write(tmp_path / "rows.jsonl", toys.corpus(6))
+    options = {"model": tmp_path / "model", "cache_dir": tmp_path, "num_proc": 1}
+    assert len(keyphrase_hf.load_synthetic(rows, **options)) == 6
+    assert caplog.text.count("Cut ") == 1

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import groupby
 from typing import Any
+from weakref import WeakSet
 
 from keyphrase_hf.models.generation.beam_search import beam_search
 from keyphrase_hf.models.generation.torch_network import padded
@@ -29,6 +30,7 @@ from keyphrase_hf.tokenization.word_reader import WholeWordText, refuse_option
 
 _ROWS_A_BATCH = 512  # windows times beams: more no longer fit a CPU's cache
 
+_warned: WeakSet[Any] = WeakSet()  # the models that have said that they cut texts
 logger = logging.getLogger(__name__)
 
 
@@ -53,8 +55,13 @@ class WordSearch:
         self, texts: Sequence[Any], options: Options, cut: bool = False
     ) -> list[list[Window]]:
         cut = cut or not self.model.config.read_in_windows
-        if cut and (count := sum(len(text) > self.size for text in texts)):
-            logger.warning("Cut %d of %d documents at %d tokens.", count, len(texts), self.size)
+        count = cut and sum(len(text) > self.size for text in texts)
+        if count and self.model not in _warned:
+            _warned.add(self.model)
+            logger.warning(
+                "Cut %d of %d documents at %d tokens, and will cut every later long one.",
+                *(count, len(texts), self.size),
+            )
         return [
             self.reader.windows(text, self.size, cut=cut) if _worth_reading(text) else []
             for text in texts

@@ -1,4 +1,3 @@
-
 import pytest
 
 from keyphrase_hf.collection.variants.groups import group_variants

@@ -12,10 +12,10 @@ from typing import Any
 
 from keyphrase_hf.replacing import replacing
 from keyphrase_hf.schema.document import Document
+from keyphrase_hf.training.corpus import Corpus
+from keyphrase_hf.training.plan import Plan
 
-from .corpus import Corpus
-from .output_folder import refuse_taken_folder
-from .plan import Plan
+from .folder import refuse_taken_folder
 
 LENGTH_SETTINGS = ("max_steps", "num_train_epochs")
 _MAY_CHANGE = (
