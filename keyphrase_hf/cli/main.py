@@ -8,6 +8,7 @@ from keyphrase_hf import __version__
 COMMANDS = {
     "generate": "find keyphrases for documents",
     "map": "map the themes of a collection",
+    "serve": "start the page for reviewers, and the service for programs",
     "train": "train or fine-tune a model",
     "evaluate": "score keyphrases against gold ones",
     "convert": "rewrite exported files, with or without their duplicates",
@@ -70,6 +71,8 @@ def _command(name: str) -> tuple[Callable[..., None], Callable[..., None]]:
             from .generate import configure, run
         case "map":
             from .map import configure, run
+        case "serve":
+            from .serve import configure, run
         case "train":
             from .train import configure, run
         case "evaluate":

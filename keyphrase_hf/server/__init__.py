@@ -1,0 +1,1 @@
+"""`keyphrase-hf serve`: the service under /v1, and the page."""
