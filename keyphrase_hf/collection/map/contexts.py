@@ -30,9 +30,9 @@ def document_vectors(texts: Sequence[str], lists: Sequence[Sequence[str]]) -> sp
     rows = []
     for text, phrases in zip(texts, lists, strict=True):
         opening = " ".join([*phrases, text[:_LETTERS]]).lower()
-        terms = _WORD_START.findall(opening) + (
-            [] if opening.isascii() else _PIECE.findall(opening)
-        )
+        terms = _WORD_START.findall(opening)
+        if not opening.isascii():
+            terms += _PIECE.findall(opening)
         rows.append(list(map(numbers.__getitem__, dict.fromkeys(terms))))
     holds = incidence(rows, len(numbers))
     counts = holds.sum(axis=0)

@@ -111,26 +111,26 @@ def build_map(
     themes = []
     for theme in range(of_drawn.max(initial=NO_THEME) + 1):
         members = by_lead(np.flatnonzero(of_mapped == theme), affinities, sizes)
-        if len(papers) >= FEW_DOCUMENTS:  # what most papers have names the collection, not a theme
-            members.sort(key=lambda member: len(mapped[member].group.documents) > 0.6 * len(papers))
-        leading = [member for member in members if member < len(drawn)][:10]
-        name = theme_name([drawn[i].group.label for i in leading], counts[np.ix_(leading, leading)])
+        members, name = _named(members, mapped, counts, len(papers))
         own = np.flatnonzero(of_papers == theme).tolist()
         visitors = {d for member in members for d in mapped[member].group.documents}.difference(own)
         themes.append(Theme(theme + 1, name, members, own, sorted(visitors), timeline.trend(own)))
 
     links = _links(counts, weights, marks, of_drawn)
     rare = [group for group in groups if len(group.documents) < least]
-    return FieldMap(
-        papers,
-        phrases,
-        themes,
-        links,
-        list(map(_number, of_papers.tolist())),
-        least,
-        timeline,
-        rare,
-    )
+    numbered = list(map(_number, of_papers.tolist()))
+    return FieldMap(papers, phrases, themes, links, numbered, least, timeline, rare)
+
+
+def _named(
+    members: list[int], phrases: list[Phrase], counts: np.ndarray, papers: int
+) -> tuple[list[int], str]:
+    """A theme's phrases, with those that may name it first, and its name."""
+    if papers >= FEW_DOCUMENTS:  # what most papers have names the collection, not one theme of it
+        members = sorted(members, key=lambda i: len(phrases[i].group.documents) > 0.6 * papers)
+    leading = [i for i in members if phrases[i].mark][:10]
+    labels = [phrases[i].group.label for i in leading]
+    return members, theme_name(labels, counts[np.ix_(leading, leading)])
 
 
 def _links(
