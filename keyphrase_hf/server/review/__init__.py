@@ -1,0 +1,1 @@
+"""The page: collections, their duplicates, and the review of their phrases."""
