@@ -1,7 +1,7 @@
 """The flags that choose a model or an extractor, shared by `generate` and `evaluate`."""
 
 import argparse
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -139,6 +139,7 @@ def _run_model(
         options["train"] = list(documents_from(args.train, args, labelled=True))
     checked = Options.of(**options)
     options = {name: getattr(checked, name) for name in options}  # a pipe is read only once
+    find: Callable[[Iterator[Source]], Any]
     if args.device is None or (args.device == "cpu" and not needs_torch(args.model)):
         find = partial(find_keyphrases, model=args.model, jobs=args.jobs, **options)
     else:

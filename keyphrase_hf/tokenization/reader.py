@@ -52,7 +52,8 @@ class Reader(ABC):
     semantic_web: Hints | None = None
 
     def __init__(self, backend: Tokenizer, vocab_size: int) -> None:
-        self.backend, self.vocab_size = backend, vocab_size
+        self.backend: Any = backend
+        self.vocab_size = vocab_size
 
     @abstractmethod
     def read(self, sources: Sequence[Source], language: str | None = None) -> list[Any]:

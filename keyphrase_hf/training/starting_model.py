@@ -45,7 +45,7 @@ def freeze_pieces(model: Any, plan: Plan) -> Any:
 def _new(plan: Plan, corpus: Corpus) -> tuple[Any, KeyphraseTokenizer]:
     preset = PRESETS[plan.preset]
     kind = whole_words if preset.architecture else pieces
-    model_class = PieceModel
+    model_class: Any = PieceModel
     if preset.architecture:
         model_class = ARCHITECTURES[plan.architecture or preset.architecture]
     changes, known = sort_changes(plan, model_class), config_settings(model_class)
