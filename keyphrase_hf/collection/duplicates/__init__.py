@@ -14,6 +14,7 @@ from .listing import MERGE_COLUMNS, Described, described, row
 
 __all__ = ["MERGE_COLUMNS", "unique_records"]
 
+_NONE: Any = None
 logger = logging.getLogger(__name__)
 
 
@@ -25,13 +26,20 @@ def unique_records(records: Iterable[Record], merges: list[dict[str, Any]]) -> I
     is read. Meanwhile the records wait on disk.
     """
     with open_spool() as spool:
-        identities = []
-        contexts: dict[str, list[str]] = {}  # each file's records share one, which is still growing
+        identities, shells = [], []
         for record in records:
             identities.append(Identity.read(record))
-            if record.original:
-                contexts[record.file], record.original.context = record.original.context, []
-            spool.append(record)
+            # What a file's records share stays in memory; its context is still growing.
+            context = record.original.context if record.original else None
+            original = record.original and replace(record.original, context=[])
+            spool.append((record.document, record.columns, original))
+            shells.append((replace(record, document=_NONE, columns=_NONE, original=None), context))
+
+        def restored(number: int) -> Record:
+            (document, columns, original), (shell, context) = spool[number], shells[number]
+            original = original and replace(original, context=context)
+            return replace(shell, document=document, columns=columns, original=original)
+
         papers, merged, likely = group(identities)
         logger.info(
             "Merged %s duplicate record(s): %s records are %s papers.%s",
@@ -42,10 +50,7 @@ def unique_records(records: Iterable[Record], merges: list[dict[str, Any]]) -> I
         in_doubt = {number for pair in likely for number in pair[:2]}
         kept_for: dict[int, Described] = {}
         for members in papers:
-            copies = {number: spool[number] for number in members}
-            for copy in copies.values():
-                if copy.original:
-                    copy.original.context = contexts[copy.file]
+            copies = {number: restored(number) for number in members}
             if len(members) > 1:
                 members.sort(key=lambda n: _fullness(copies[n], identities[n]), reverse=True)
             kept, *others = members

@@ -75,7 +75,7 @@ def is_a_group(texts: tuple[str, ...]) -> bool:
     return bool(people) and not any(person.parts for person in people)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1 << 15)
 def _people(texts: tuple[str, ...], most: int = _COMPARED) -> list[_Person]:
     people = map(_Person.read, read_names(texts))
     return list(islice((person for person in people if person.family), most))

@@ -95,13 +95,18 @@ def _candidates(its: Sequence[Identity]) -> Iterator[tuple[int, int]]:
         for key in _keys(its[number]):
             blocks[key].append(number)
     for block in blocks.values():
-        yield from _neighbours(block)
+        for distance in range(1, min(_NEIGHBOURS + 1, len(block))):
+            yield from zip(block, block[distance:], strict=False)
 
     for step in (1, -1):  # by the titles' starts, then by their ends
         letters = {n: its[n].title.letters[::step] for n in order if its[n].title.letters}
-        for a, b in _neighbours(sorted(letters, key=letters.__getitem__)):
-            if letters[b].startswith(letters[a][:_EDGE]) and its[a].title.is_near(its[b].title):
-                yield a, b
+        ranked = sorted(letters, key=letters.__getitem__)
+        for at, a in enumerate(ranked, start=1):
+            for b in ranked[at : at + _NEIGHBOURS]:
+                if not letters[b].startswith(letters[a][:_EDGE]):
+                    break
+                if its[a].title.is_near(its[b].title):
+                    yield a, b
 
 
 def _keys(it: Identity) -> Iterator[Hashable]:
@@ -112,8 +117,3 @@ def _keys(it: Identity) -> Iterator[Hashable]:
 
 def _order(it: Identity) -> tuple[str | int | tuple[str, ...], ...]:
     return it.title.letters, it.place.volume, it.place.first_page, it.year, it.authors, it.opening
-
-
-def _neighbours(order: list[int]) -> Iterator[tuple[int, int]]:
-    for distance in range(1, min(_NEIGHBOURS + 1, len(order))):
-        yield from zip(order, order[distance:], strict=False)

@@ -15,8 +15,11 @@ from keyphrase_hf.text.spelling import split, without_accents
 _NOTICE = re.compile(
     r"^\W*(?:(?:author|publisher|editorial)(?:'s)? )?"
     r"(?:(?:errat(?:um|a)|corrigend(?:um|a)|addendum|retraction not(?:e|ice))\b"
-    r"|(?:correction|retraction|comment(?:ary)?|reply|response|re)(?: to| on)? ?[:\"“‘'.])"
-    r"|[:(\[.] ?(?:errat(?:um|a)|corrigendum|correction|retraction|(?:authors?'?s?'? )?reply)\W*$"
+    r"|(?:correction|retraction|comment(?:ary)?|reply|response|re)(?: to| on)? ?[:\"“‘'.])",
+    re.IGNORECASE,
+)
+_NOTICE_AT_END = re.compile(
+    r"[:(\[.] ?(?:errat(?:um|a)|corrigendum|correction|retraction|(?:authors?'?s?'? )?reply)\W*$"
     r"|\(vol\.? \d+, pg|\(\d{4}\),? \d+[^()]{0,12}\([^()]{1,20}\)\)\W*$",  # the paper's place
     re.IGNORECASE,
 )
@@ -68,13 +71,12 @@ class Title(NamedTuple):
 
     @classmethod
     def read(cls, text: str) -> "Title":
-        text = _STAMP.sub("", text).strip()
-        is_notice = bool(_NOTICE.search(text))
+        text = _STAMP.sub("", text).strip() if ":" in text or "(" in text else text
+        is_notice = bool(_NOTICE.match(text) or _NOTICE_AT_END.search(text))
         if "[" in text:
             text = _without_notes(text)
-        words = list(filter(None, map(_fold, split(without_accents(text.lower())))))
-        words = words[1:] if words[:1] == ["a"] else words
-        return cls(text, " ".join(words), "".join(words), is_notice)
+        words = " ".join(filter(None, map(_folded, text.lower().split()))).removeprefix("a ")
+        return cls(text, words, words.replace(" ", ""), is_notice)
 
     @property
     def numbers(self) -> list[str]:
@@ -157,6 +159,10 @@ def _without_notes(text: str) -> str:
 
 
 @lru_cache(maxsize=1 << 16)
+def _folded(token: str) -> str:
+    return " ".join(filter(None, map(_fold, split(without_accents(token.lstrip("."))))))
+
+
 def _fold(word: str) -> str:
     if word in _NUMBERS or word in _SMALL:
         return _NUMBERS.get(word, "")
