@@ -2,11 +2,9 @@
 
 import argparse
 import os
-import select
 import sys
 from collections.abc import Iterator
 from itertools import tee
-from pathlib import Path
 
 from keyphrase_hf.documents.record import Record
 from keyphrase_hf.reports import open_output
@@ -82,39 +80,7 @@ def _results(
 
             yield from predict_in_shards(args, unique(until_fault()))
         else:
-            for burst in _bursts(until_fault()) if _is_live(args) else [unique(until_fault())]:
-                written, read = tee(burst)
-                sources = (record.source for record in read)
-                yield from zip(written, predict(args, sources), strict=True)
+            written, read = tee(unique(until_fault()))
+            yield from zip(written, predict(args, (record.source for record in read)), strict=True)
         if faults:
             raise faults[0]
-
-
-def _is_live(args: argparse.Namespace) -> bool:
-    """Whether standard input can be answered as it comes: `predict` must be cheap to call again."""
-    is_piped = args.vocabulary is not None and not Path(args.vocabulary).is_file()
-    needs_all = args.unique or args.method or args.train or args.device or is_piped
-    return args.files == ["-"] and not needs_all
-
-
-def _bursts(records: Iterator[Record]) -> Iterator[Iterator[Record]]:
-    """Each ends when standard input pauses, so that no record waits for a batch to fill."""
-    is_over = False
-
-    def burst() -> Iterator[Record]:
-        nonlocal is_over
-        for record in records:
-            yield record
-            if _has_paused():
-                return
-        is_over = True
-
-    while not is_over:
-        yield burst()
-
-
-def _has_paused() -> bool:
-    try:
-        return not select.select([sys.stdin], [], [], 0.02)[0]
-    except (OSError, ValueError):  # Windows can ask only a socket
-        return False

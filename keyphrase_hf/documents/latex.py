@@ -18,10 +18,10 @@ _SURE_ACCENT = re.compile(
 )
 
 _TOKEN = re.compile(
-    r"(?P<maths>\$(?![\s\d])[^$]*[^\s$\\]\$(?!\d)|\$\d[^\s$]*\$(?!\d))"
+    r"\$\{\}\$|(?P<maths>\$(?![\s\d])[^$]*[^\s$\\]\$(?!\d)|\$\d[^\s$]*\$(?!\d))"
     r"|\\(?P<name>[A-Za-z]+)(?P<after>\{[^{}]*\}| ?)|\\(?P<escaped>.)|``|''|-{2,3}|(?<=[\w.])~|[{}]"
 )
-_LIGATURES = {"``": "“", "''": "”", "--": "–", "---": "—", "~": " ", "{": "", "}": ""}
+_LIGATURES = {"${}$": "", "``": "“", "''": "”", "--": "–", "---": "—", "~": " ", "{": "", "}": ""}
 _FONT = re.compile(
     r"(?:text|math)?(?:it|bf|sc|sf|tt|rm|sl|cal)|em|emph|text|mbox|url|text\w+script"
 )

@@ -143,7 +143,9 @@ def _joined(phrases: list[str], separator: str) -> str:
 
 
 def _escaped(text: str) -> str:
-    return _LIGATURE.sub("{}", text.translate(_ESCAPES))
+    text = _LIGATURE.sub("{}", text.translate(_ESCAPES))
+    # Zotero drops any two dollar signs with text between, escaped or not. Give it empty formulas.
+    return text.replace("$", "$${}$") if text.count("$") > 1 else text
 
 
 def _key(entry: Entry) -> str:

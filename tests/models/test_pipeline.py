@@ -8,13 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import keyphrase_hf
-from keyphrase_hf.hub.checkpoint import open_search
+from keyphrase_hf.hub.checkpoint import Checkpoint
+from keyphrase_hf.hub.numpy_loading import open_search
 from keyphrase_hf.schema.document import join_source
 from keyphrase_hf.search.text_speller import TextSpeller
 from keyphrase_hf.text.masking import spell
 from keyphrase_hf.text.matching import match_key
 
-READER = open_search(keyphrase_hf.DEFAULT_MODEL).reader
+READER = open_search(Checkpoint(keyphrase_hf.DEFAULT_MODEL)).reader
 ABSTRACT = (
     "Tidal turbines convert the kinetic energy of tidal currents into electricity. We model the "
     "wake of a tidal turbine array with large eddy simulation, and show that blade fatigue in "

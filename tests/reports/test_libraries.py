@@ -1,5 +1,7 @@
 """RIS and BibTeX output, read back by independent parsers."""
 
+import re
+
 import bibtexparser
 import pytest
 import rispy
@@ -216,3 +218,12 @@ def test_ris_hides_what_zotero_would_take_for_a_tag(tmp_path):
     [entry], [document] = parse_ris(path), read_documents(path)
     assert (entry["title"], entry["abstract"]) == ("If p&lt;q and q < 5", text)
     assert document["title"] == text
+
+
+def test_two_dollar_signs_outlast_zotero(tmp_path):
+    title = "From $5 to $10, or $$"
+    record = Record({"id": "1", "title": title, "abstract": "", "keyphrases": []})
+    path = write(tmp_path / "o.bib", [record])
+    without_maths = re.sub(r"\$([^$]+)\$", r"\1", parse_bib(path)[0]["title"])
+    assert re.sub(r"[{}\\]", "", without_maths) == title
+    assert [document["title"] for document in read_documents(path)] == [title]

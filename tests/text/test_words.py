@@ -9,7 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from keyphrase_hf.checkpoints import DEFAULT_MODEL
-from keyphrase_hf.hub.checkpoint import open_search
+from keyphrase_hf.hub.checkpoint import Checkpoint
+from keyphrase_hf.hub.numpy_loading import open_search
 from keyphrase_hf.schema.document import join_source
 from keyphrase_hf.text.masking import clean
 from keyphrase_hf.text.words import normalise
@@ -34,7 +35,7 @@ def candidates(source, language="en"):
 
 @pytest.fixture(scope="module")
 def bundled():
-    return open_search(DEFAULT_MODEL).reader
+    return open_search(Checkpoint(DEFAULT_MODEL)).reader
 
 
 @pytest.mark.parametrize(
