@@ -7,11 +7,12 @@ from pathlib import Path
 from keyphrase_hf.server.settings import TOKEN_VARIABLE, Settings
 
 PORT = 8000
+MAX_PROCESSES = 8  # about as many as one event loop can feed
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--port", type=int, default=PORT, metavar="N", help=f"0 is any (default: {PORT})")
+    add("--port", type=_port, default=PORT, metavar="N", help=f"0 is any (default: {PORT})")
     add(
         "--host",
         default=Settings.host,
@@ -34,10 +35,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    import loky
     import platformdirs
-    import uvicorn
 
-    from keyphrase_hf.server.app import create_app
+    from keyphrase_hf.server.running import serve
 
     settings = Settings(
         workspace=args.workspace or platformdirs.user_data_path("keyphrase-hf", appauthor=False),
@@ -46,5 +47,12 @@ def run(args: argparse.Namespace) -> None:
         train=tuple(args.train),
         token=os.environ.get(TOKEN_VARIABLE) or None,
         host=args.host,
+        processes=min(loky.cpu_count(), MAX_PROCESSES),
     )
-    uvicorn.run(create_app(settings), host=args.host, port=args.port, log_level="warning")
+    serve(settings, args.port, open_browser=not args.no_browser)
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise argparse.ArgumentTypeError(f"must be a whole number up to 65535, not {text!r}")
+    return int(text)

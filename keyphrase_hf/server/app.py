@@ -1,33 +1,37 @@
-"""Puts the server together. Routes find `settings` and `finder` in `request.app.state`."""
+"""Puts the server together.
+
+Routes find `settings`, `finder` and `projects` in `request.app.state`.
+"""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager
 
 from fastapi import FastAPI
 
-from keyphrase_hf import __version__
-
 from .finding import Finder
 from .guard import Guard
+from .projects import open_projects
+from .service import create_service
 from .settings import Settings
 
 
 def create_app(settings: Settings) -> FastAPI:
-    app = FastAPI(
-        title="keyphrase-hf",
-        version=__version__,
-        openapi_url="/v1/openapi.json",
-        docs_url=None,  # these two pages load their scripts from another host
-        redoc_url=None,
-        lifespan=_lifespan,
-    )
+    app = FastAPI(openapi_url=None, lifespan=_lifespan)
     app.state.settings = settings
-    app.state.finder = Finder(settings.model)
+    app.state.finder = Finder(settings.model, settings.processes)
+    app.state.projects = open_projects(settings)
+    app.mount("/v1", create_service(app.state))
     app.add_middleware(Guard, token=settings.token)
     return app
 
 
+def stop_finding(app: FastAPI) -> None:
+    """Whoever still waits gets a 503."""
+    for owner in (app.state, *app.state.projects.values()):
+        owner.finder.close()
+
+
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    with closing(app.state.finder):
-        yield
+    yield
+    stop_finding(app)

@@ -1,15 +1,16 @@
 """Refuses a request from the wrong place, with no token, or of too many bytes."""
 
+import asyncio
 import base64
 import hmac
 import re
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
-from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from .limits import MAX_BODY, MAX_UPLOAD
+from .limits import MAX_BODY, MAX_HELD, MAX_SILENCE, MAX_UPLOAD
+from .problems import problem
 from .settings import is_loopback
 
 _HOST = re.compile(r"(?:\[([\da-fA-F:.]+)\]|([\w.-]+))(?::\d+)?")
@@ -23,19 +24,24 @@ _HEADERS = {  # unless a route sets its own
 class Guard:
     def __init__(self, app: ASGIApp, token: str | None) -> None:
         self.app, self.token = app, token
+        self._held = 0  # bytes
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             return await self.app(scope, receive, send)
-        headers = Headers(scope=scope)
-        limit = MAX_UPLOAD if scope["path"].startswith("/api/") else MAX_BODY
-        received = 0
+        headers, is_upload = Headers(scope=scope), scope["path"].startswith("/api/")
+        limit = MAX_UPLOAD if is_upload else MAX_BODY
+        received, is_whole = 0, False
 
         async def counting() -> Message:  # a chunked body states no length
-            nonlocal received
-            message = await receive()
-            received += len(message.get("body", b""))
+            nonlocal received, is_whole
+            message = await (receive() if is_whole else _in_time(receive))
+            size, is_whole = len(message.get("body", b"")), not message.get("more_body")
+            received += size
+            self._held += 0 if is_upload else size
             _check_size(received, limit)
+            if self._held > MAX_HELD and size and not is_upload:
+                raise HTTPException(429, "Too many requests are open.", {"Retry-After": "1"})
             return message
 
         async def marking(message: Message) -> None:
@@ -52,9 +58,20 @@ class Guard:
                 _check_token(headers, self.token)
             _check_size(int(headers.get("content-length", 0)), limit)
         except HTTPException as refusal:
-            answer = JSONResponse({"detail": refusal.detail}, refusal.status_code, refusal.headers)
+            answer = problem(refusal.status_code, refusal.detail, refusal.headers)
             return await answer(scope, receive, marking)
-        return await self.app(scope, counting, marking)
+        try:
+            return await self.app(scope, counting, marking)
+        finally:
+            self._held -= 0 if is_upload else received
+
+
+async def _in_time(receive: Receive) -> Message:
+    try:
+        async with asyncio.timeout(MAX_SILENCE):
+            return await receive()
+    except TimeoutError:
+        raise HTTPException(408, f"The body stalled for {MAX_SILENCE} s.") from None
 
 
 def _check_host(headers: Headers) -> None:

@@ -16,6 +16,7 @@ class Settings:
     train: tuple[Path, ...] = ()
     token: str | None = field(default=None, repr=False)
     host: str = "127.0.0.1"
+    processes: int = 0  # the most workers of a finder; with 0, a thread does its work
 
     def __post_init__(self) -> None:
         if self.token is None and not is_loopback(self.host):

@@ -1,26 +1,24 @@
 """Who is answered, and how much they may send."""
 
 import pytest
+import serving
 from fastapi import Request
-from fastapi.testclient import TestClient
 
 from keyphrase_hf.server import guard
-from keyphrase_hf.server.app import create_app
 from keyphrase_hf.server.settings import Settings
 
 TOKEN = "a secret of some length"
 
 
 def connect(folder, **settings):
-    """In process: nothing listens, whatever the host."""
-    app = create_app(Settings(folder, **settings))
+    client = serving.connect(folder, **settings)
 
-    @app.post("/api/size")
-    @app.post("/v1/size")
+    @client.app.post("/api/size")
+    @client.app.post("/size")
     async def size(request: Request):
         return len(await request.body())
 
-    return TestClient(app, base_url="http://127.0.0.1:8000")
+    return client
 
 
 @pytest.mark.parametrize(
@@ -64,12 +62,12 @@ def test_nothing_is_answered_without_the_token(tmp_path):
     for path in ("/", "/api/collections", "/v1/projects", f"/v1/openapi.json?token={TOKEN}"):
         assert client.get(path).status_code == 401
     for wrong in ("Bearer", f"Bearer {TOKEN}s", "Basic ???a", b"Bearer \xe9"):
-        assert client.post("/v1/size", headers={"Authorization": wrong}).status_code == 401
+        assert client.post("/size", headers={"Authorization": wrong}).status_code == 401
     right = {"Authorization": f"Bearer {TOKEN}"}
-    assert client.post("/v1/size", headers=right).status_code == 200
-    assert client.post("/v1/size", auth=("anyone", TOKEN)).status_code == 200
+    assert client.post("/size", headers=right).status_code == 200
+    assert client.post("/size", auth=("anyone", TOKEN)).status_code == 200
     foreign = right | {"Origin": "https://other.example"}
-    assert client.post("/v1/size", headers=foreign).status_code == 403
+    assert client.post("/size", headers=foreign).status_code == 403
 
 
 @pytest.mark.parametrize("send", [bytes, lambda size: iter([bytes(size)])], ids=["whole", "chunks"])
@@ -77,7 +75,7 @@ def test_a_body_has_a_limit_and_an_upload_a_larger_one(tmp_path, monkeypatch, se
     monkeypatch.setattr(guard, "MAX_BODY", 10)
     monkeypatch.setattr(guard, "MAX_UPLOAD", 20)
     client = connect(tmp_path)
-    for path, limit in (("/v1/size", 10), ("/api/size", 20)):
+    for path, limit in (("/size", 10), ("/api/size", 20)):
         assert client.post(path, content=send(limit)).json() == limit
         refused = client.post(path, content=send(limit + 1))
         assert refused.status_code == 413 and f"{limit} bytes" in refused.json()["detail"]

@@ -1,0 +1,1 @@
+"""Annif's REST protocol, for the clients that libraries already run."""
