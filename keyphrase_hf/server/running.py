@@ -36,7 +36,12 @@ def serve(settings: Settings, port: int, *, open_browser: bool) -> None:
 class _Server(uvicorn.Server):
     def __init__(self, app: FastAPI) -> None:
         config = uvicorn.Config(
-            app, ws="none", log_config=None, access_log=False, timeout_graceful_shutdown=_GRACE
+            app,
+            http="h11",  # which limits the headers' size
+            ws="none",
+            log_config=None,
+            access_log=False,
+            timeout_graceful_shutdown=_GRACE,
         )
         super().__init__(config)
         self.app = app

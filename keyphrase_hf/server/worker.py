@@ -31,8 +31,11 @@ class Worker:
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
         self._held: dict[str, Any] = {}  # large options that it has: a copy would miss its caches
+        self._is_closed = False
 
     def find(self, documents: list[Source], options: dict[str, Any]) -> Results:
+        if self._is_closed:
+            raise WorkerDied("The server is stopping.")
         if self._process is None or self._process.poll() is not None:
             self._process, self._held = _start(), {}
         process = self._process
@@ -46,13 +49,17 @@ class Worker:
             process.stdin.flush()
             answer = pickle.load(process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError) as error:
-            self.close()
+            self._end()
             raise WorkerDied("A worker process died, perhaps for lack of memory.") from error
         if isinstance(answer, Exception):
             raise answer
         return answer
 
     def close(self) -> None:
+        self._is_closed = True
+        self._end()
+
+    def _end(self) -> None:
         if process := self._process:
             process.kill()
             process.wait()

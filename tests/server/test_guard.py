@@ -1,5 +1,7 @@
 """Who is answered, and how much they may send."""
 
+import asyncio
+
 import pytest
 import serving
 from fastapi import Request
@@ -79,3 +81,21 @@ def test_a_body_has_a_limit_and_an_upload_a_larger_one(tmp_path, monkeypatch, se
         assert client.post(path, content=send(limit)).json() == limit
         refused = client.post(path, content=send(limit + 1))
         assert refused.status_code == 413 and f"{limit} bytes" in refused.json()["detail"]
+
+
+def test_open_bodies_are_bounded_together_and_may_not_stall(tmp_path, monkeypatch):
+    monkeypatch.setattr(guard, "MAX_HELD", 10)
+    monkeypatch.setattr(guard, "MAX_SILENCE", 0.05)
+    app = connect(tmp_path).app
+
+    async def post(size, more_body=False):
+        parts, sent = asyncio.Queue(), asyncio.Queue()
+        parts.put_nowait({"type": "http.request", "body": bytes(size), "more_body": more_body})
+        scope = {"type": "http", "method": "POST", "path": "/size", "query_string": b""}
+        await app(scope | {"headers": [(b"host", b"localhost")]}, parts.get, sent.put)
+        return sent.get_nowait()["status"]
+
+    async def statuses():
+        return [*await asyncio.gather(post(8, more_body=True), post(8)), await post(8)]
+
+    assert asyncio.run(statuses()) == [408, 429, 200]

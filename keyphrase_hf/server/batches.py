@@ -1,0 +1,82 @@
+"""Requests take turns, a batch at a time, so a small one never waits for all of a large one.
+
+Those that wait with the same options share a batch, which costs half as much as one each.
+"""
+
+from collections.abc import Callable
+from concurrent.futures import Future, InvalidStateError
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+
+from starlette.exceptions import HTTPException
+
+from keyphrase_hf.schema.document import Source
+from keyphrase_hf.schema.sources import weight
+
+from .worker import Results, WorkerDied
+
+BATCH = 40_000  # characters: some 30 abstracts
+
+Find = Callable[[list[Source], dict[str, Any]], Results]
+
+
+@dataclass(eq=False)
+class Job:
+    documents: list[Source]
+    options: dict[str, Any]
+    future: Future[Results] = field(default_factory=Future)
+    taken: int = 0
+    found: dict[int, Any] = field(default_factory=dict)  # by position
+
+    def take(self, room: int) -> tuple[range, int]:
+        """The next documents that fit, and the room left. Any fits in an empty batch."""
+        start = self.taken
+        while self.taken < len(self.documents):
+            size = weight(self.documents[self.taken])
+            if size > room and room < BATCH:
+                break
+            self.taken, room = self.taken + 1, room - size
+        return range(start, self.taken), room
+
+    def settle(self, part: range, outcome: Results | Exception) -> None:
+        with suppress(InvalidStateError):  # it was cancelled, or another part has failed
+            if isinstance(outcome, Exception):
+                self.future.set_exception(outcome)
+                return
+            self.found.update(zip(part, outcome, strict=True))
+            if len(self.found) == len(self.documents):
+                self.future.set_result([self.found[i] for i in range(len(self.found))])
+
+
+Batch = list[tuple[Job, range]]
+
+
+def take_batch(queue: list[Job], most: int) -> Batch:
+    """Of at most so many jobs. One that has documents left goes to the back of the queue."""
+    batch: Batch = []
+    room = BATCH
+    for job in list(queue):
+        if batch and (len(batch) == most or job.options != batch[0][0].options):
+            continue
+        part, room = job.take(room)
+        if part or not job.documents:
+            batch.append((job, part))
+            queue.remove(job)
+            if job.taken < len(job.documents):
+                queue.append(job)
+    return batch
+
+
+def run_batch(find: Find, batch: Batch) -> list[Results | Exception]:
+    documents = [job.documents[i] for job, part in batch for i in part]
+    try:
+        found = iter(find(documents, batch[0][0].options))
+    except Exception as error:
+        if len(batch) > 1:  # so that only the one at fault fails
+            return [outcome for entry in batch for outcome in run_batch(find, [entry])]
+        if isinstance(error, ValueError | WorkerDied):
+            return [HTTPException(400 if isinstance(error, ValueError) else 503, str(error))]
+        return [error]
+    return [list(islice(found, len(part))) for _, part in batch]
