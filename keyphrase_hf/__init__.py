@@ -6,7 +6,7 @@ from .api.files import lend_file_readers
 from .extras import naming_extras
 from .hub.auto_classes import register_with_transformers
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # __init__.pyi lists the public names. Each is imported on first use: torch takes many seconds.
 _public, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

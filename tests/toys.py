@@ -29,9 +29,10 @@ MODELS = {
     "copy": (CopyNetForKeyphraseGeneration, {"copy_mode": "copy"}),
     "generate": (CopyNetForKeyphraseGeneration, {"copy_mode": "generate"}),
 }
-TINY = [
-    *("--optim", "adamw_torch_fused", "--lr-scheduler-type", "linear", "--set", "target=phrase"),
-    *("embedding_size=16", "encoder_size=12", "hidden_size=20", "num_beams=3", "dropout=0.15"),
+SIZES = ["--set", "embedding_size=16", "encoder_size=12", "hidden_size=20", "num_beams=3"]
+TINY = [  # a model of whole words that learns in a few steps
+    *("--optim", "adamw_torch_fused", "--lr-scheduler-type", "linear"),
+    *(*SIZES, "target=phrase", "dropout=0.15"),
     *("word_features=true", "tie_output=true", "beam_ranking=true", "sum_over_words=false"),
 ]
 

@@ -73,7 +73,7 @@ def test_predicting_from_a_data_set_and_a_json_config(script, tmp_path):
 
 def test_ye_wang(script, tmp_path, monkeypatch):
     flags = f"{SMALL} --num-labelled 16 --num-validation 4 --num-unlabelled 16 --sweep-unlabelled 8"
-    flags += f" --sweep-k 1 --sweep-beams 2 --sweep-r 1 {' '.join(toys.TINY)}"
+    flags += f" --sweep-k 1 --sweep-beams 2 --sweep-r 1 {' '.join(toys.SIZES)}"
     script("reproduce_ye_wang.py", flags)
     tables = (tmp_path / "out" / "tables.md").read_text(encoding="utf-8")
     for row in ("kea", "multi-task", "synthetic-8", "synthetic-k1", "self-learning-beam2-r1"):
