@@ -33,8 +33,9 @@ class Job:
     def take(self, room: int) -> tuple[range, int]:
         """The next documents that fit, and the room left. Any fits in an empty batch."""
         start = self.taken
+        banned = sum(map(len, self.options.get("banned") or ()))  # read again for each document
         while self.taken < len(self.documents):
-            size = weight(self.documents[self.taken])
+            size = weight(self.documents[self.taken]) + banned
             if size > room and room < BATCH:
                 break
             self.taken, room = self.taken + 1, room - size

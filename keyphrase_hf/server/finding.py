@@ -17,7 +17,7 @@ from keyphrase_hf.schema.sources import weight
 
 from .batches import Batch, Find, Job, run_batch, take_batch
 from .limits import MAX_REQUESTS, MAX_WAITING
-from .worker import Results, Worker, find_here
+from .worker import Results, Worker
 
 _LINGER = 0.025  # seconds at most, in which clients that were answered together may ask again
 _WARM_UP: list[Source] = ["The first text takes longer than the others."]
@@ -35,6 +35,8 @@ class Finder:
     def __init__(self, model: str | None, processes: int = 0) -> None:
         self.model = model
         self._workers = [Worker() for _ in range(processes)]
+        if processes:
+            self._workers[0].start()  # which takes as long as the rest of the server's start
         self._unused: list[Find] = [worker.find for worker in self._workers] or [find_here]
         self._changed = threading.Condition()
         self._queue: list[Job] = []
@@ -88,7 +90,7 @@ class Finder:
         if self._idle:
             self._changed.notify_all()
         elif self._unused:
-            find, warm_up = self._unused.pop(), self._queue[0].options if self._started else None
+            find, warm_up = self._unused.pop(0), self._queue[0].options if self._started else None
             self._started += 1
             threading.Thread(target=self._work, args=(find, warm_up), daemon=True).start()
 
@@ -96,14 +98,16 @@ class Finder:
         if warm_up:  # while the others go on
             with suppress(Exception):
                 find(_WARM_UP, warm_up)
-        linger = 0.0
-        while batch := self._next(find, linger):
+        with self._changed:
+            batch = self._next(find, 0)
+        while batch:
             start = time.monotonic()
             outcomes = run_batch(find, batch)
             linger = min((time.monotonic() - start) / 2, _LINGER) if len(batch) > 1 else 0
-            with self._changed:
+            with self._changed:  # idle before any client is back, or it would start another worker
                 for (job, part), outcome in zip(batch, outcomes, strict=True):
                     job.settle(part, outcome)
+                batch = self._next(find, linger)
 
     def _share(self) -> int:
         """A worker's share of the clients."""
@@ -111,26 +115,29 @@ class Finder:
 
     def _next(self, find: Find, linger: float) -> Batch:
         """Empty once closed. Without lingering, the first client back would be a batch alone."""
-        with self._changed:
-            self._idle.append(find)
-            self._changed.wait_for(
-                lambda: sum(len(job.documents) - job.taken for job in self._queue) >= self._share(),
-                linger,
-            )
-            self._changed.wait_for(
-                lambda: self._is_closed or (self._queue and self._idle[-1] is find)
-            )
-            self._idle.remove(find)
-            batch = take_batch(self._queue, self._share())
-            if self._queue:
-                self._call()
-            return batch
+        self._idle.append(find)
+        self._changed.wait_for(
+            lambda: sum(len(job.documents) - job.taken for job in self._queue) >= self._share(),
+            linger,
+        )
+        self._changed.wait_for(lambda: self._is_closed or (self._queue and self._idle[-1] is find))
+        self._idle.remove(find)
+        batch = take_batch(self._queue, self._share())
+        if self._queue:
+            self._call()
+        return batch
 
     def _forget(self, job: Job) -> None:
         with self._changed:
             del self._open[job]
             if job in self._queue:
                 self._queue.remove(job)
+
+
+def find_here(documents: list[Source], options: dict[str, Any]) -> Results:
+    from keyphrase_hf.api.finding import find_keyphrases
+
+    return find_keyphrases(documents, **options)
 
 
 def _stopping() -> HTTPException:

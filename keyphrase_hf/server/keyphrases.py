@@ -2,14 +2,14 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 
 from keyphrase_hf.schema.options import DEFAULT_TOP_K, STYLES
 
 from .fields import Body, Document, Name
-from .limits import MAX_BEAMS, MAX_DOCUMENTS, MAX_PHRASES
+from .limits import MAX_BANNED, MAX_BEAMS, MAX_DOCUMENTS, MAX_PHRASES
 from .projects import project_of
 
 router = APIRouter(tags=["Keyphrases"])
@@ -58,6 +58,8 @@ class Answer(BaseModel):
 @router.post("/keyphrases", response_model=Answer, summary="Find the keyphrases of documents")
 async def find_keyphrases(question: Question, request: Request) -> Response:
     """Gives a list for each document, best first."""
+    if sum(map(len, question.banned)) > MAX_BANNED:
+        raise HTTPException(413, f"banned is over the limit of {MAX_BANNED:,} characters.")
     options: dict[str, Any] = {name: getattr(question, name) for name in question.model_fields_set}
     documents, project = options.pop("documents"), options.pop("project", None)
     finder = request.app.state.finder if project is None else project_of(project, request)

@@ -10,6 +10,7 @@ MAX_BATCH = 32  # documents for Annif's suggest-batch, as there
 MAX_FIELDS = 200  # of a document, a form or a request
 MAX_NAME = 1000  # characters of a phrase, an id or a field's name
 MAX_PHRASES = 1000  # that are banned, or assigned to a document
+MAX_BANNED = 20_000  # characters of all banned phrases
 MAX_BEAMS = 100
 MAX_LANGUAGES = 100  # to detect among
 

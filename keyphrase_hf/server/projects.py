@@ -28,10 +28,11 @@ class Project:
 
     def __init__(self, path: Path, settings: Settings, workspace: Workspace) -> None:
         self.id, self.name = project_id(path), path.name
+        self.finder = Finder(settings.model, settings.processes)
         self.vocabulary = open_vocabulary(path)
         self.concepts = {concept.id: concept for concept in self.vocabulary.concepts}
-        self.languages = [code for code, _ in self.vocabulary.languages.most_common() if code]
-        self.finder = Finder(settings.model, settings.processes)
+        used = self.vocabulary.languages
+        self.languages = sorted(filter(None, used), key=lambda code: (code != "en", -used[code]))
         self._workspace, self._learning = workspace, threading.Lock()
         self._given = IndexedDocuments(())  # by --train
         self.train: IndexedDocuments | None = None

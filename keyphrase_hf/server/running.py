@@ -1,6 +1,7 @@
 """Listens, opens the browser, and stops on Ctrl-C."""
 
 import errno
+import gc
 import ipaddress
 import logging
 import socket
@@ -16,6 +17,7 @@ from .app import create_app, stop_finding
 from .settings import Settings
 
 _GRACE = 2  # seconds for open requests to end
+_OBJECTS_A_COLLECTION = 50_000  # by default, a body of tiny lists would hold the loop for seconds
 
 
 def serve(settings: Settings, port: int, *, open_browser: bool) -> None:
@@ -45,6 +47,10 @@ class _Server(uvicorn.Server):
         )
         super().__init__(config)
         self.app = app
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        gc.set_threshold(_OBJECTS_A_COLLECTION)
+        await super().startup(sockets)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         stop_finding(self.app)

@@ -33,12 +33,22 @@ class Worker:
         self._held: dict[str, Any] = {}  # large options that it has: a copy would miss its caches
         self._is_closed = False
 
-    def find(self, documents: list[Source], options: dict[str, Any]) -> Results:
+    def start(self) -> subprocess.Popen[bytes]:
         if self._is_closed:
             raise WorkerDied("The server is stopping.")
         if self._process is None or self._process.poll() is not None:
-            self._process, self._held = _start(), {}
-        process = self._process
+            self._held = {}
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", __file__],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                env=os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)},
+                start_new_session=True,  # out of Ctrl-C's reach, even while it starts
+            )
+        return self._process
+
+    def find(self, documents: list[Source], options: dict[str, Any]) -> Results:
+        process = self.start()
         assert process.stdin and process.stdout
         held = [name for name, value in self._held.items() if options.get(name) is value]
         fresh = {name: value for name, value in options.items() if name not in held}
@@ -65,28 +75,14 @@ class Worker:
             process.wait()
 
 
-def _start() -> subprocess.Popen[bytes]:
-    return subprocess.Popen(
-        [sys.executable, "-P", __file__],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        env=os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)},
-        start_new_session=True,  # out of Ctrl-C's reach, even while it starts
-    )
-
-
 def _large(options: dict[str, Any]) -> dict[str, Any]:
     return {name: v for name, v in options.items() if isinstance(v, Vocabulary | IndexedDocuments)}
 
 
-def find_here(documents: list[Source], options: dict[str, Any]) -> Results:
-    from keyphrase_hf.api.finding import find_keyphrases
-
-    return find_keyphrases(documents, **options)
-
-
 def _serve() -> None:
     """The pipes close however the server ends."""
+    from keyphrase_hf.api.finding import find_keyphrases
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows has no sessions
     gc.set_threshold(_OBJECTS_A_COLLECTION)
     answers = os.fdopen(os.dup(1), "wb")
@@ -97,7 +93,7 @@ def _serve() -> None:
             documents, fresh, held = pickle.load(sys.stdin.buffer)
             large |= _large(fresh)
             try:
-                answer: Any = find_here(documents, fresh | {name: large[name] for name in held})
+                answer = find_keyphrases(documents, **fresh, **{name: large[name] for name in held})
             except Exception as error:
                 answer = _portable(error)
             pickle.dump(answer, answers)

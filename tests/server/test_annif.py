@@ -173,9 +173,10 @@ GERMAN = "Die lange Dürre hat die Ernte auf den kleinen Höfen der Region fast 
         (GERMAN, ["en", "fi"], {None: 1, "en": 0, "fi": 0}),
         ("Tämä on suomea", ["en", "fi", "sv"], {"fi": 1, "en": 0, "sv": 0, None: 0}),
         (GERMAN * 11 + f"{TEXT} " * 4, ["en", "de"], {"de": 0.75, "en": 0.25, None: 0}),
+        ("ภาษาไทยเป็นภาษาที่มีวรรณยุกต์", ["th"], {"th": 1, None: 0}),
         ("", ["en"], {None: 1, "en": 0}),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_languages_are_detected_among_the_candidates(client, text, languages, shares):
     answer = client.post("/v1/detect-language", json={"text": text, "languages": languages})

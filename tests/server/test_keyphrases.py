@@ -86,6 +86,7 @@ def test_a_text_that_names_a_file_is_a_text(client, crops):
         ({"documents": [""] * 1001}, 413, "1000"),
         ({"documents": ["a" * 1_000_001]}, 413, "1,000,000"),
         ({"documents": [TEXT], "banned": ["a"] * 1001}, 413, "1000"),
+        ({"documents": [TEXT], "banned": ["a" * 21] * 1000}, 413, "20,000"),
         ({"documents": [{"title": "a", "b" * 1001: 1}]}, 413, "1,000"),
         ('{"documents": [', 400, "not JSON, at character 15"),
         ("[" * 100_000, 400, "body"),

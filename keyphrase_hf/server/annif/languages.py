@@ -23,11 +23,12 @@ def language_shares(text: str, tags: list[str]) -> dict[str | None, float]:
     count = min(len(text) // PASSAGE, PASSAGES) or 1
     found: Counter[str | None] = Counter()
     for start in (i * len(text) // count for i in range(count)):
-        words = split_words(text[start : start + min(len(text) // count, 2 * PASSAGE)])
+        passage = text[start : start + min(len(text) // count, 2 * PASSAGE)]
+        words = split_words(passage)
         code = lexicon.languages.detect(words, lead=1).code
         if code == UNDETERMINED:  # no language is clear, so the candidates decide
             code = candidates.detect(words).code
-        found[tag_of.get(code) if any(map(str.isalpha, words)) else None] += 1
+        found[tag_of.get(code) if any(map(str.isalpha, passage)) else None] += 1
     shares = {tag: found[tag] / count for tag in [*tags, None]}
     return dict(sorted(shares.items(), key=lambda share: -share[1]))
 

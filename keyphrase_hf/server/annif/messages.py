@@ -84,7 +84,7 @@ class ProjectInfo(BaseModel):
     language: str
     backend: Backend = Backend()
     vocab: Vocab
-    vocab_language: str
+    vocab_language: str | None
     is_trained: bool = True  # to a client, whether it can suggest
     modification_time: str | None = None
     metadata_fields: list[str] = list(Metadata.model_fields)

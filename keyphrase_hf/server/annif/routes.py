@@ -102,7 +102,7 @@ def _info(project: Project) -> messages.ProjectInfo:
         name=project.name,
         language=languages[0],
         vocab=messages.Vocab(vocab_id=project.id, languages=languages, size=len(project.concepts)),
-        vocab_language=languages[0],
+        vocab_language=languages[0] if len(languages) == 1 else None,  # or it follows each text
     )
 
 
