@@ -11,6 +11,7 @@ from fastapi import FastAPI
 from .finding import Finder
 from .guard import Guard
 from .projects import open_projects
+from .review.routes import add_page
 from .service import create_service
 from .settings import Settings
 
@@ -21,6 +22,7 @@ def create_app(settings: Settings) -> FastAPI:
     app.state.finder = Finder(settings.model, settings.processes)
     app.state.projects = open_projects(settings)
     app.mount("/v1", create_service(app.state))
+    add_page(app)
     app.add_middleware(Guard, token=settings.token)
     return app
 

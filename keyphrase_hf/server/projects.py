@@ -16,9 +16,9 @@ from keyphrase_hf.schema.vocabulary import IndexedDocuments, open_indexed, open_
 
 from .finding import Finder
 from .limits import MAX_LEARNT
-from .review.workspace import Workspace
 from .settings import Settings
 from .worker import Results
+from .workspace import Workspace
 
 logger = logging.getLogger(__name__)
 

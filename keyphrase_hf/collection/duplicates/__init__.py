@@ -12,7 +12,7 @@ from .grouping import group
 from .identity import Identity
 from .listing import MERGE_COLUMNS, Described, described, row
 
-__all__ = ["MERGE_COLUMNS", "unique_records"]
+__all__ = ["MERGE_COLUMNS", "completed", "fullness", "unique_records"]
 
 _NONE: Any = None
 logger = logging.getLogger(__name__)
@@ -52,7 +52,7 @@ def unique_records(records: Iterable[Record], merges: list[dict[str, Any]]) -> I
         for members in papers:
             copies = {number: restored(number) for number in members}
             if len(members) > 1:
-                members.sort(key=lambda n: _fullness(copies[n], identities[n]), reverse=True)
+                members.sort(key=lambda n: fullness(copies[n], identities[n]), reverse=True)
             kept, *others = members
             if others or kept in in_doubt:
                 ours = described(kept, copies[kept], identities[kept])
@@ -81,9 +81,9 @@ def completed(kept: Record, others: list[Record]) -> Record:
     return replace(kept, document=document, columns=columns, also_in=also_in)
 
 
-def _fullness(record: Record, it: Identity) -> tuple[bool, bool, int, int, int]:
+def fullness(record: Record, it: Identity | None = None) -> tuple[bool, bool, int, int, int]:
     """A record with a volume and pages goes before one that is ahead of print."""
-    document = record.document
+    document, it = record.document, it or Identity.read(record)
     parts = [document["abstract"], *document["keyphrases"], it.doi]
     return (
         bool(document["abstract"]),

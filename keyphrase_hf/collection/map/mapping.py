@@ -29,11 +29,12 @@ def map_records(
     phrases: str,
     min_documents: int | None,
     thesaurus: str | os.PathLike[str] | None,
+    are_unique: bool = False,  # a person has settled the duplicates
 ) -> FieldMap:
     rules = {} if thesaurus is None else read_thesaurus(thesaurus)
     merges: list[dict[str, Any]] = []
     papers, sources, texts, lists = [], [], [], []
-    for record in unique_records(records, merges):
+    for record in records if are_unique else unique_records(records, merges):
         document = record.document
         papers.append(_paper(record))
         texts.append(f"{document['title']}\n{document['abstract']}")

@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from keyphrase_hf.server.review.workspace import FORMAT, Workspace
+from keyphrase_hf.server.workspace import FORMAT, Workspace
 
 
 @pytest.mark.skipif(os.name != "posix", reason="Windows has other rights")
