@@ -8,19 +8,24 @@ import re
 import runpy
 import shlex
 import sys
+from dataclasses import replace
 from pathlib import Path
 from unittest import mock
 
 import piece_toys
 import sample_files
 import toys
+from fastapi.testclient import TestClient
 from processes import ROOT
 
 from keyphrase_hf.cli.main import main
+from keyphrase_hf.server.app import create_app
 
 ROWS = toys.corpus(16)
 SHELLS = ("", "sh", "bash", "console")
 _PROGRAMS = ("keyphrase-hf", "python", "torchrun", "pip", "uv", "hf", ".ci", ".venv")
+_PROGRAMS += ("uvx", "pipx", "curl")
+_SERVED = []  # a client of the latest `serve` command's app
 _FILE = re.compile(r"(?<![\w./-])[\w*/-]+\.(?:[a-z]{2,7})(?:\.gz)?(?![\w(])")
 _FOLDERS = {
     "exports": "a.ris",
@@ -54,13 +59,20 @@ def commands(language, text):
 
 def run_python(text, names, article):
     prepare(re.findall(r'"([^"\n]+)"', text) + re.findall(r"taln-ls2n/\w+", text), article)
-    exec(text, names)
+    with mock.patch("annif_client.requests", _SERVED[-1] if _SERVED else None):
+        exec(text, names)
 
 
 def run_command(words, article):
     """Its exit status, or None for one that is checked in another way."""
     if words[0] == "torchrun":  # tests/cli/test_several_processes.py starts real ones
         words = ["keyphrase-hf", *words[words.index("keyphrase_hf") + 1 :]]
+    if words[0] in ("uvx", "pipx"):  # they install the clone, and run its command
+        words = words[words.index("keyphrase-hf") :]
+    if words[0] == "curl":
+        url, flag, body = words[1:]
+        assert flag == "--json"
+        return _SERVED[-1].post(url, json=json.loads(body)).is_error
     if words[:3] == ["python3", "-m", "venv"]:  # .ci/run installs as the manual says
         return None
     if words[0] == "python" and words[1] != "examples/run_keyphrase_generation.py":
@@ -77,7 +89,20 @@ def run_command(words, article):
         with mock.patch.object(sys, "argv", [*words[1:], "--max_steps", "1"]):
             runpy.run_path(str(ROOT / words[1]), run_name="__main__")
         return 0
+    if words[1] == "serve":
+        return _serve(words[1:])
     return main([*words[1:], *(["--max-steps", "1"] if words[1] == "train" else [])])
+
+
+def _serve(words):
+    """Nothing listens, and no browser opens. Later snippets reach the app through `_SERVED`."""
+
+    def serve(settings, port, open_browser):
+        app = create_app(replace(settings, workspace=Path("workspace").resolve(), processes=0))
+        _SERVED[:] = [TestClient(app, base_url=f"http://127.0.0.1:{port}")]
+
+    with mock.patch("keyphrase_hf.server.running.serve", serve):
+        return main(words)
 
 
 def prepare(words, article):
