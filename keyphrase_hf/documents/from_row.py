@@ -7,12 +7,11 @@ from typing import Any
 
 from keyphrase_hf.schema.document import Document
 
-from .cleaning import clean_text
 from .columns import Layout, fold, language_tag, no_column
 from .identifiers import find_doi, find_year
 from .keywords import split_keyphrases, tidy_keyphrases
 from .limits import MAX_DOCUMENT
-from .notices import clean_abstract
+from .notices import clean_abstract, clean_title
 from .translations import Tagged, in_language_of, own_version, pair_tagged
 
 _MISSING = {"NA", "N/A", "NaN", "nan", "NULL", "#N/A"}  # as R, pandas, SQL and Excel write it
@@ -38,7 +37,7 @@ def to_document(
         raise ValueError(f"the document has {size:,} characters; the limit is {MAX_DOCUMENT:,}")
     return Document(
         id=_own_id(row, layout) or str(position),
-        title=clean_text(title),
+        title=clean_title(title),
         abstract=abstract if verbatim else clean_abstract(own_version(title, abstract), title),
         keyphrases=[phrase for cell in cells for phrase in _keyphrases(cell, commas)],
         year=next(filter(None, (find_year(row[name]) for name in layout.year)), None),

@@ -54,5 +54,6 @@ def _plain(text: str) -> str:
 
 
 def tidy_keyphrases(phrases: Iterable[str]) -> list[str]:
+    phrases = (phrase.replace("\u201a ", ", ") for phrase in phrases)  # as we write it in BibTeX
     tidy = (one_line(clean_text(phrase)).strip(f" ,;。{_OTHER_COMMAS}") for phrase in phrases)
     return [_STAR.sub("", phrase) if "*" in phrase else phrase for phrase in tidy if phrase]

@@ -1,4 +1,4 @@
-"""Drops what publishers and databases add around an abstract."""
+"""Drops what publishers and databases add around a title or an abstract."""
 
 import re
 
@@ -7,6 +7,15 @@ from .cleaning import clean_text
 _NO_ABSTRACT = re.compile(
     r"[\[(]?(?:no abstract(?: is)?(?: available| provided| found)?|abstract (?:not |un)available"
     r"|not available|n/a|none)\.?[\])]?\.?"
+)
+_LANGUAGES = (
+    "Arabic|Bulgarian|Chinese|Croatian|Czech|Danish|Dutch|English|Finnish|French|German|Greek"
+    "|Hebrew|Hungarian|Italian|Japanese|Korean|Norwegian|Persian|Polish|Portuguese|Romanian|Russian"
+    "|Serbian|Slovak|Slovene|Spanish|Swedish|Thai|Turkish|Ukrainian"
+)
+_TITLE_NOTES = re.compile(  # Ovid's and Embase's, which would pass for keyphrases
+    rf"(?: \[(?:(?:Article )?[Ii]n )?(?:(?:{_LANGUAGES})(?:, )?|Review|\d{{1,4}} refs){{1,3}}\]\.?)"
+    "{1,3}$"
 )
 _NOTICE_LENGTH = 400  # Springer's and Wiley's come close
 _YEAR = r"(?:19|20)\d\d"
@@ -44,6 +53,11 @@ _OPENER = re.compile(
     r"|.*:",
     re.IGNORECASE,
 )
+
+
+def clean_title(text: str) -> str:
+    title = clean_text(text)
+    return _TITLE_NOTES.sub("", title) if "[" in title else title
 
 
 def clean_abstract(text: str, title: str = "") -> str:

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from keyphrase_hf.documents.cleaning import clean_text
 from keyphrase_hf.documents.keywords import commas_separate, split_keyphrases
 from keyphrase_hf.documents.latex import decode_latex
-from keyphrase_hf.documents.notices import clean_abstract
+from keyphrase_hf.documents.notices import clean_abstract, clean_title
 
 
 @pytest.mark.parametrize(
@@ -147,3 +147,24 @@ def test_other_commas_in_a_file_that_uses_semicolons(read):
     )
     assert found[0]["keyphrases"] == ["三、四线城市", "房价", "人口"]
     assert found[3]["keyphrases"] == ["屋根", "苔", "雨"]
+
+
+@pytest.mark.parametrize(
+    ("raw", "title"),
+    [
+        ("Moss on roofs. [Chinese]", "Moss on roofs."),
+        ("[Moss on roofs]. [Review] [45 refs] [French, English].", "[Moss on roofs]."),
+        ("Moss on roofs [Article in German]", "Moss on roofs"),
+        ("Uptake of glucose [18F]", "Uptake of glucose [18F]"),
+        ("The [French] horn", "The [French] horn"),
+    ],
+)
+def test_a_title_loses_only_a_databases_notes(raw, title):
+    assert clean_title(raw) == title
+
+
+def test_the_comma_that_we_write_in_a_bibtex_keyword_reads_as_one():
+    assert split_keyphrases("Stress\u201a Physiological, heat", True) == [
+        "Stress, Physiological",
+        "heat",
+    ]

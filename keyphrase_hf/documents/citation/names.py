@@ -31,7 +31,7 @@ _NOBODY = regex.compile(
     r"\W*+(?:anon(?:ymous)?|others|et,? al|unknown|n/?a|nan|null|no author.*)?\W*", regex.IGNORECASE
 )
 # Scopus's and Web of Science's ids, marks of affiliations, and a closing "et al."
-_EXTRAS = regex.compile(r" ?\(\d{6,}\)| ?\[[\d, ]{1,20}\]|,? et al\b\.?")
+_EXTRAS = regex.compile(r" ?\(\d+\)| ?\[[\d, ]{1,20}\]|,? et al\b\.?")
 # The last is EndNote's list with its line breaks lost: "Adeli K.Lewis G. F."
 _SEPARATOR = regex.compile(
     rf"[;；|，、]|(?<={_UNSPACED.pattern}),(?={_UNSPACED.pattern})"
