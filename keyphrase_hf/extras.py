@@ -7,6 +7,7 @@ _TORCH = ("accelerate", "datasets", "evaluate", "stopwordsiso", "tenacity", "tor
 _EXTRAS = dict.fromkeys(_TORCH, "torch") | {
     "gensim": "word2vec",
     "matplotlib": "plot",
+    "sentence_transformers": "encoder",
     "spacy": "tagger",
 }
 

@@ -1,6 +1,6 @@
 """The way of every document: reader, windows, search, selection."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from keyphrase_hf.schema.document import Keyphrase, Source
@@ -12,10 +12,19 @@ from keyphrase_hf.search.windowed import Search, search_windows
 def check(search: Search, options: Options) -> None:
     """Refuse what cannot be obeyed, before any document is read."""
     search.check(options)
-    if options.train is not None:
-        from keyphrase_hf.indexing.precedents import concepts_of_examples
+    if options.train is not None or options.encoder is not None:
+        from keyphrase_hf.indexing.indexer import check_indexing
 
-        concepts_of_examples(options.vocabulary, options.train)
+        check_indexing(options)
+
+
+def reported(lists: Iterator[list[Keyphrase]], options: Options) -> Iterator[list[Keyphrase]]:
+    """A whole run's results, with what must be said of them at its end."""
+    if options.vocabulary is None:
+        return lists
+    from keyphrase_hf.indexing.label_languages import counting_foreign
+
+    return counting_foreign(lists)
 
 
 def find(search: Search, sources: Sequence[Source], options: Options) -> list[list[Keyphrase]]:

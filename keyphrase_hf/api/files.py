@@ -1,10 +1,10 @@
-"""Lets `vocabulary=` and `train=` name files. The readers load on first use."""
+"""Lets `vocabulary=`, `train=` and `encoder=` name files. The readers load on first use."""
 
 from keyphrase_hf.schema.file_readers import FILE_READERS
 
 
 def lend_file_readers() -> None:
-    FILE_READERS.update(vocabulary=_read_concepts, train=_read_documents)
+    FILE_READERS.update(vocabulary=_read_concepts, train=_read_indexed, encoder=_open_encoder)
 
 
 def _read_concepts(path: str) -> object:
@@ -13,7 +13,13 @@ def _read_concepts(path: str) -> object:
     return read_concepts(path)
 
 
-def _read_documents(path: str) -> object:
-    from keyphrase_hf.documents.reading import read_documents
+def _read_indexed(path: str) -> object:
+    from keyphrase_hf.documents.vocabularies.corpora import read_indexed
 
-    return read_documents(path)
+    return read_indexed(path)
+
+
+def _open_encoder(name: str) -> object:
+    from keyphrase_hf.api.encoder import SentenceEncoder
+
+    return SentenceEncoder(name)

@@ -11,7 +11,7 @@ from threadpoolctl import ThreadpoolController, threadpool_limits
 
 from keyphrase_hf.checkpoints import locate
 from keyphrase_hf.extras import naming_extras
-from keyphrase_hf.finder import check, find
+from keyphrase_hf.finder import check, find, reported
 from keyphrase_hf.hub.checkpoint import Checkpoint
 from keyphrase_hf.hub.numpy_loading import open_search
 from keyphrase_hf.processes import map_in_processes
@@ -40,7 +40,7 @@ def find_keyphrases(
             Only one that reads whole words, as the papers' do, needs torch.
         jobs: How many cores share a large input, or None for all cores. It changes no result.
         options: `top_k`, `max_words`, `banned`, `present_only`, `diversity`, `style`, `language`,
-            `num_beams`, `batch_size`, `vocabulary` and `train`, as for the pipeline.
+            `num_beams`, `batch_size`, `vocabulary`, `train` and `encoder`, as for the pipeline.
     """
     chosen = Options.of(**options)
     options = {name: getattr(chosen, name) for name in options}  # an iterator is read only once
@@ -52,7 +52,11 @@ def find_keyphrases(
         chunks = source_chunks(sources)
         if isinstance(opened, SpanSearch):
             work = partial(_find, checkpoint, chosen)
-            return chain.from_iterable(map_in_processes(work, chunks, jobs))
+            if chosen.encoder is None:
+                lists = map_in_processes(work, chunks, jobs)
+            else:  # most of the work is the encoder's, which has threads of its own
+                lists = (_find_in_torch(work, c, jobs, {}) for c in chunks)
+            return reported(chain.from_iterable(lists), chosen)
         return chain.from_iterable(_find_in_torch(opened, c, jobs, options) for c in chunks)
 
     if isinstance(opened, SpanSearch):

@@ -11,11 +11,11 @@ from keyphrase_hf.schema.document import Keyphrase, Source
 from keyphrase_hf.schema.options import STYLES, Options
 
 from .bursts import bursts
-from .inputs import documents_from
+from .inputs import documents_from, records_from
 
 TOP_K = 10
 LIMITS = ("top_k", "max_words", "banned", "present_only", "diversity")
-MODEL_OPTIONS = ("style", "language", "num_beams", "batch_size", "vocabulary")
+MODEL_OPTIONS = ("style", "language", "num_beams", "batch_size", "vocabulary", "encoder")
 MODEL_ONLY = (*MODEL_OPTIONS, "device", "jobs")
 METHOD_ONLY = ("train", "tagger")
 PREDICTION_OPTIONS = ("model", "method", *LIMITS, *MODEL_ONLY, *METHOD_ONLY)
@@ -53,8 +53,9 @@ def add_prediction_options(
     add(
         "--vocabulary",
         metavar="FILE",
-        help="give only concepts of this thesaurus: SKOS, TSV, CSV or a list of terms",
+        help="give only concepts of this thesaurus: SKOS, OWL, MeSH, OBO, a table or a list",
     )
+    add("--encoder", metavar="NAME", help="a sentence encoder, to match labels in other languages")
     add("--jobs", type=positive, metavar="N", help="the cores to use (default: all)")
     add("--num-beams", type=positive, metavar="N", help="the beam's width (default: the model's)")
     add("--batch-size", type=positive, metavar="N", help="documents read at a time")
@@ -126,7 +127,7 @@ def load_pipeline(args: argparse.Namespace) -> Any:
 def _refuse_method_options(args: argparse.Namespace) -> None:
     refuse(args, ["tagger"], "a model")
     if args.vocabulary is None:
-        refuse(args, ["train"], "a model, unless with --vocabulary")
+        refuse(args, ["train", "encoder"], "a model, unless with --vocabulary")
 
 
 def _run_model(
@@ -136,7 +137,10 @@ def _run_model(
 
     _refuse_method_options(args)
     if args.train:
-        options["train"] = list(documents_from(args.train, args, labelled=True))
+        from keyphrase_hf.documents.vocabularies.corpora import read_indexed
+
+        records = partial(records_from, args=args)
+        options["train"] = list(read_indexed(args.train, records, args.encoding))
     checked = Options.of(**options)
     options = {name: getattr(checked, name) for name in options}  # a pipe is read only once
     find: Callable[[Iterator[Source]], Any]

@@ -1,20 +1,24 @@
 """What speaks for each concept in one document: the text, the model and the vocabulary's links."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from keyphrase_hf.indexing.index import ConceptIndex, Mention
+from keyphrase_hf.indexing.index import ConceptIndex
+from keyphrase_hf.indexing.mentions import Mention, find_mentions
+from keyphrase_hf.indexing.siblings import Siblings
 from keyphrase_hf.indexing.vectors import PhraseVectors, unit
 from keyphrase_hf.search.candidate import Candidate
+from keyphrase_hf.text.keys import written
 from keyphrase_hf.text.words import Text
 
 PHRASES = 120  # of the model's, that count
 TOPIC_PHRASES = 30  # that stand for the document's topic
 REACH = 30  # concepts that each kind of evidence may add to those in the text
+LEAST_VOTE = 0.15  # the share of like documents that a concept needs, with no other evidence
 
 
 class Evidence(NamedTuple):
@@ -32,30 +36,53 @@ class _Phrases(NamedTuple):
     topic: np.ndarray
 
 
+class _Label(NamedTuple):
+    terms: tuple[str, ...]  # the roots of its content words
+    everyday: float  # the share of its words that are on a stop list
+    letters: int
+
+
 class Witness:
     def __init__(self, index: ConceptIndex, vectors: PhraseVectors) -> None:
         self.index, self.vectors = index, vectors
         self._meanings = np.zeros((len(index), vectors.pieces.shape[1]), np.float32)
         self._has_meaning = np.zeros(len(index), bool)
+        self._label = cache(self._read_label)
         self._read = lru_cache(maxsize=1 << 15)(index.read)
 
-    def evidence(self, text: Text, ranked: Sequence[Candidate], *also: np.ndarray) -> Evidence:
-        """`ranked` are the model's phrases. The best by other scores, `also`, are kept too."""
+    def evidence(
+        self,
+        text: Text,
+        ranked: Sequence[Candidate],
+        foreign: bool = False,
+        meant: np.ndarray | None = None,
+        votes: np.ndarray | None = None,
+    ) -> Evidence:
+        """`ranked` are the model's phrases. The best concepts by `meant` and `votes` are kept too.
+
+        A `foreign` text is in no language of the labels, so its words only look like theirs.
+        """
         index, (rows, shares, commonness) = self.index, self.index.term_table
-        terms = tuple(map(index.term, text.words))
-        mentions = index.mentions(text, terms)
-        table = [(m.form.concept, m.start, m.form.preferred, m.exact, m.nested) for m in mentions]
-        mentioned, starts, preferred, exact, nested = np.array(table, int).reshape(-1, 5).T
+        mentions = find_mentions(index, text, foreign)
+        table = [
+            (m.form.concept, m.start, m.form.preferred, m.inflected, m.nested) for m in mentions
+        ]
+        mentioned, starts, preferred, inflected, nested = np.array(table, int).reshape(-1, 5).T
         named, firsts, counts = np.unique(mentioned, return_index=True, return_counts=True)
         phrases = self._phrases(ranked, set(named.tolist()))
 
         stressed = [term for term in phrases.of_term if term in rows]
         weights = np.array([phrases.of_term[term] for term in stressed])
-        stress = shares.add_rows([rows[term] for term in stressed], _saturated(weights))
-        cover = shares.add_rows([rows[term] for term in dict.fromkeys(terms) if term in rows])
+        words = Counter(written(text))
+        terms = dict.fromkeys(term(word) for word in words for term in (index.root, index.lone))
+        native = ~(index.lent | foreign)
+        stress = native * shares.add_rows([rows[term] for term in stressed], _saturated(weights))
+        cover = native * shares.add_rows([rows[term] for term in terms if term in rows])
         linked = index.links.add_rows(named, np.minimum(counts * 1000 / (len(text) + 900), 1))
-        reached = map(_best, (phrases.of_concept, stress, linked, *also))
-        concepts = np.unique(np.concatenate([named, *reached]))
+        reached = map(_best, (native * phrases.of_concept, stress, native * linked, meant))
+        guessed = np.setdiff1d(np.concatenate(list(reached)), named)
+        guessed = guessed[Siblings(index, text, mentions, foreign).allow(guessed)]
+        concepts = np.unique(np.concatenate([named, guessed, _best(votes, LEAST_VOTE)]))
         likeness = self._meanings_of(concepts) @ phrases.topic
 
         def total(values: np.ndarray | None = None) -> np.ndarray:
@@ -64,12 +91,19 @@ class Witness:
         count, early = total(), np.zeros(len(concepts))
         early[concepts.searchsorted(named)] = 1 / np.log(starts[firsts] + 10)
         present, each = count > 0, 1 / count.clip(min=1)
-        own, around = phrases.of_concept[concepts], phrases.around_concept[concepts]
+        heard = present | native[concepts]
+        own, around = heard * phrases.of_concept[concepts], heard * phrases.around_concept[concepts]
+        roots: Counter[str] = Counter()
+        for word, times in words.items():
+            roots[index.root(word)] += times
+        labels = list(map(self._label, concepts.tolist()))
+        rarest = heard * np.array([min(map(roots.__getitem__, x.terms)) for x in labels], int)
+        head = heard * np.array([phrases.of_term.get(label.terms[-1], 0) for label in labels])
         features = {
             "count": np.log1p(count),
             "density": np.log1p(total(1 - nested) * 1000 / (len(text) + 200)),
             "early": early,
-            "exact": total(exact) * each,
+            "inflected": total(inflected) * each,
             "preferred": total(preferred) * each,
             "nested": total(nested) * each,
             "one_word": total(np.array([m.size == 1 for m in mentions])) * each,
@@ -80,17 +114,27 @@ class Witness:
             "cover": np.maximum(cover[concepts], present),
             "stress": np.maximum(stress[concepts], _saturated(own + around) * present),
             "likeness": likeness,
-            "likeness_if_absent": likeness * ~present,
+            "rarest_word": np.log1p(rarest),
+            "all_words": (rarest > 0) * ~present,
+            "head": np.log1p(head / 0.01),
+            "everyday": np.array([label.everyday for label in labels]),
+            "letters": np.log([label.letters for label in labels]),
             "links": linked[concepts] / (index.links.sizes[concepts] + 2),
             "commonness": commonness[concepts],
             "length": np.full(len(concepts), np.log1p(len(text) / 150)),
         }
         return Evidence(concepts, features, mentions)
 
+    def _read_label(self, concept: int) -> _Label:
+        index, words = self.index, self.index.first[concept].words
+        roots = tuple(map(index.root, index.content(concept))) or ("",)
+        everyday = sum(word in index.language.kinds for word in words) / max(len(words), 1)
+        return _Label(roots, everyday, len(index.shown[concept]))
+
     def _meanings_of(self, concepts: np.ndarray) -> np.ndarray:
         """Each is made on first use: most of a large vocabulary is never needed."""
         new = concepts[~self._has_meaning[concepts]]
-        self._meanings[new] = self.vectors([self.index.content[i] for i in new.tolist()])
+        self._meanings[new] = self.vectors(list(map(self.index.content, new.tolist())))
         self._has_meaning[new] = True
         return self._meanings[concepts]
 
@@ -101,14 +145,12 @@ class Witness:
         own, around = np.zeros((2, len(index)))
         of_term: dict[str, float] = defaultdict(float)
         for candidate, words in zip(ranked, phrases, strict=True):
-            key = tuple(map(index.term, words))
-            for term in key:
+            for term in (*map(index.root, words), *map(index.lone, words)):
                 of_term[term] += candidate.score
-            for start, end, forms in index.matches(key):
-                for form in forms:
-                    if not form.capitals or form.concept in named:
-                        scores = own if end - start == len(key) else around
-                        scores[form.concept] += candidate.score
+            for start, end, forms in index.matches(words):
+                scores = own if end - start == len(words) else around
+                for concept in {f.concept for f in forms if not f.capitals or f.concept in named}:
+                    scores[concept] += candidate.score
         weights = np.sqrt([c.score for c in ranked[:TOPIC_PHRASES]], dtype=np.float32)
         vectors = self.vectors(list(map(index.content_of, phrases[:TOPIC_PHRASES])))
         return _Phrases(own, around, of_term, unit(weights @ vectors))
@@ -118,8 +160,10 @@ def _saturated(scores: np.ndarray) -> np.ndarray:
     return scores / (scores + 0.01)
 
 
-def _best(scores: np.ndarray) -> np.ndarray:
-    places = (scores > 0).nonzero()[0]
+def _best(scores: np.ndarray | None, least: float = 0) -> np.ndarray:
+    if scores is None:
+        return np.zeros(0, int)
+    places = (scores > least).nonzero()[0]
     return (
         places[np.argpartition(-scores[places], REACH)[:REACH]] if len(places) > REACH else places
     )

@@ -1,42 +1,44 @@
 """A vocabulary's labels in one language, laid out for matching."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cached_property
-from itertools import chain
+from functools import cached_property, lru_cache
+from itertools import accumulate, chain
 from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 
 from keyphrase_hf.indexing.ragged import Ragged
-from keyphrase_hf.indexing.terms import other_forms, word_keys
+from keyphrase_hf.indexing.terms import other_forms
 from keyphrase_hf.schema.vocabulary import Vocabulary
-from keyphrase_hf.text.languages import ENGLISH, FUNCTION, UNDETERMINED, Language
+from keyphrase_hf.text.keys import WordKeys, joined, written
+from keyphrase_hf.text.languages import FUNCTION, Language
 from keyphrase_hf.text.matching import Key
-from keyphrase_hf.text.words import LOWER, Gap, Text
+from keyphrase_hf.text.spelling import parts
+from keyphrase_hf.text.words import Gap
 from keyphrase_hf.tokenization.piece_reader import PieceReader
 
 _SIMPLE = re.compile(r"[A-Za-z]{1,64}(?:[ -][A-Za-z]{1,64})*")  # it needs no word reader
-_ACRONYM = re.compile(r"[A-Z]{1,5}s?")
+_VERB_ENDING = re.compile(r"(?<=\w{4})(?:at(?:ion|ing|ed?)|ing|ed|(?<=iz)e)$")  # etched, etching
+_ACRONYM = re.compile(r"[A-Z](?:[A-Za-z]{0,3}[A-Z])?s?")
+SYMBOL = re.compile(r"[A-Z][a-z]")  # "Ca" is neither "ca" nor "CA"
 
 
 class Form(NamedTuple):
     """One way to write one concept."""
 
     concept: int
+    label: str
     words: tuple[str, ...]
     preferred: bool
     capitals: bool  # "WHO" is not "who"
     punctuated: bool  # so its match may cross punctuation
+    qualifier: str  # that its label has, and it lacks
 
 
-class Mention(NamedTuple):
-    start: int
-    size: int
-    form: Form
-    exact: bool  # the same words but for number: "organs" is not quite "organization"
-    nested: bool  # inside a longer one
+Match = tuple[int, int, list[Form]]
 
 
 class TermTable(NamedTuple):
@@ -46,87 +48,96 @@ class TermTable(NamedTuple):
 
 
 class ConceptIndex:
-    """Concepts are known by their places in the vocabulary."""
+    """Concepts are known by their places in the vocabulary. `language` reads `code`'s labels."""
 
-    def __init__(self, vocabulary: Vocabulary, reader: PieceReader, language: Language) -> None:
-        self.concepts, self.reader, self.language = vocabulary.concepts, reader, language
-        self.term, self.singular = word_keys(language)
-        labels = [concept.labels_in(language.code) for concept in self.concepts]
+    def __init__(
+        self, vocabulary: Vocabulary, reader: PieceReader, code: str, language: Language
+    ) -> None:
+        self.concepts, self.reader = vocabulary.concepts, reader
+        self.code, self.language = code, language
+        labels = [concept.labels_in(code) for concept in self.concepts]
         self.shown = [of_concept[0] for of_concept in labels]
+        used = vocabulary.languages
+        self.lent = np.zeros(len(labels), bool)  # whether its labels are in a foreign language
+        if code in used and used[code] + used[""] < len(labels) / 2:  # a translation is only begun
+            self.lent[:] = [not concept.has_label_in(code) for concept in self.concepts]
         self._shouted = _all_in_capitals(self.shown)
 
-        self.content: list[list[str]] = []  # the words of each one's first label that is no acronym
-        self.forms: dict[Key, list[Form]] = {}
+        self.first: list[Form] = []  # each one's first label, if it can help it no acronym
+        every: list[Form] = []
         taken = set(map(str.casefold, chain.from_iterable(labels)))
         for concept, of_concept in enumerate(labels):
             # "Germany" is not "Germany (until 1945)" if it is a label in its own right.
             derived = chain.from_iterable(map(other_forms, of_concept))
-            texts = [*of_concept, *(text for text in derived if text.casefold() not in taken)]
-            forms = [self._form(concept, text, not rank) for rank, text in enumerate(texts)]
+            texts = [(text, "") for text in of_concept]
+            texts += [form for form in derived if form[0].casefold() not in taken]
+            # A lone letter is seldom the element that it may stand for.
+            forms = [
+                self._form(concept, text, not rank, qualifier)
+                for rank, (text, qualifier) in enumerate(texts)
+                if not rank or len(text) > 1 or not text.isascii() or qualifier
+            ]
             forms.sort(key=attrgetter("capitals"))
-            self.content.append([] if forms[0].capitals else self.content_of(forms[0].words))
-            for form in forms:
-                homonyms = self.forms.setdefault(tuple(map(self.term, form.words)), [])
-                if not homonyms or homonyms[-1].concept != concept:
-                    homonyms.append(form)
-        self.forms.pop((), None)
-        self.prefixes = {key[:size] for key in self.forms for size in range(1, len(key))}
+            self.first.append(forms[0])
+            every += forms
+
+        self.keys = WordKeys({word: language.code for form in every for word in form.words})
+        self.root = lru_cache(maxsize=1 << 16)(lambda word: language.stem(self.term(word)))
+        self.forms: dict[str, list[Form]] = {}  # by key
+        self.starts: set[str] = set()  # the keys of their first words
+        for form in every:
+            self.forms.setdefault(self.keys.phrase(form.words, language.code), []).append(form)
+            firsts = [part for word in form.words for part in parts(word)][:-1]
+            self.starts.update(accumulate(map(self.term, firsts), joined))
+        self.forms.pop("", None)
 
     def __len__(self) -> int:
         return len(self.concepts)
 
-    def _form(self, concept: int, label: str, preferred: bool) -> Form:
+    def _form(self, concept: int, label: str, preferred: bool, qualifier: str) -> Form:
         words, punctuated = self.read(label)
         capitals = len(words) == 1 and (
             bool(not self._shouted and _ACRONYM.fullmatch(label))
+            or bool(not preferred and SYMBOL.fullmatch(label))
             or self.language.kinds.get(words[0]) == FUNCTION
         )
-        return Form(concept, words, preferred, capitals, punctuated)
+        return Form(concept, label, words, preferred, capitals, punctuated, qualifier)
 
     def read(self, phrase: str) -> tuple[tuple[str, ...], bool]:
         """Its words, and whether punctuation parts them."""
-        if _SIMPLE.fullmatch(phrase):
+        if self.language.code != "tr" and _SIMPLE.fullmatch(phrase):
             return tuple(phrase.lower().replace("-", " ").split()), False
         text = self.reader.read([phrase], self.language.code)[0]
-        return tuple(text.words), len(text) > 1 and text.gaps[1:-1].max() > Gap.JOINER
+        return tuple(written(text)), len(text) > 1 and text.gaps[1:-1].max() > Gap.JOINER
+
+    def term(self, word: str) -> str:
+        """What it shares with its spellings and inflections. `root` is shared by all its kin."""
+        return self.keys.word(word, self.language.code)
+
+    def lone(self, word: str) -> str:
+        """Its root as a whole label, where no second word tells organs from organizations."""
+        return "=" + _VERB_ENDING.sub("-", self.keys.phrase([word], self.language.code))
 
     def key(self, phrase: str) -> Key:
         return tuple(map(self.term, self.read(phrase)[0]))
+
+    def labelled(self, phrase: str) -> list[int]:
+        """The concepts that have it as a label."""
+        forms = self.forms.get(self.keys.phrase(self.read(phrase)[0], self.language.code), ())
+        return [form.concept for form in forms]
+
+    def content(self, concept: int) -> list[str]:
+        form = self.first[concept]
+        return [] if form.capitals else self.content_of(form.words)
 
     def content_of(self, words: Sequence[str]) -> list[str]:
         kinds = self.language.kinds
         return [word for word in words if kinds.get(word) != FUNCTION]
 
-    def matches(self, terms: Key) -> Iterator[tuple[int, int, list[Form]]]:
-        """The start and end of each run of `terms` that is a label, with that label's forms."""
-        forms, prefixes = self.forms, self.prefixes
-        for start in range(len(terms)):
-            for end in range(start + 1, len(terms) + 1):
-                key = terms[start:end]
-                if key in forms:
-                    yield start, end, forms[key]
-                if key not in prefixes:
-                    break
-
-    def mentions(self, text: Text, terms: Key) -> list[Mention]:
-        """In the text's order, the longer first."""
-        gaps, cases, kinds = text.gaps.tobytes(), text.shapes.cases.tobytes(), text.kinds.tobytes()
-        found, reach = [], (0, 0)
-        for start, end, forms in sorted(self.matches(terms), key=lambda m: (m[0], -m[1])):
-            parted = max(gaps[start + 1 : end], default=0) > Gap.JOINER
-            empty = end - start == 1 and kinds[start] == FUNCTION
-            if empty or start < text.title_length < end:
-                continue
-            written = list(map(self.singular, text.words[start:end]))
-            for form in forms:
-                exact = written == list(map(self.singular, form.words))
-                if form.capitals and (cases[start] == LOWER or not exact):
-                    continue
-                if parted and not form.punctuated:
-                    continue
-                reach = (start, end) if end > reach[1] else reach
-                found.append(Mention(start, end - start, form, exact, reach != (start, end)))
-        return found
+    def matches(self, words: Sequence[str]) -> Iterator[Match]:
+        """The start and end of each run of `words` that is a label, with that label's forms."""
+        runs = self.keys.runs(words, self.language.code, self.forms, self.starts)
+        return ((start, end, self.forms[key]) for start, end, key in runs)
 
     @cached_property
     def links(self) -> Ragged:
@@ -141,29 +152,24 @@ class ConceptIndex:
     @cached_property
     def term_table(self) -> TermTable:
         rows: dict[str, int] = {}
+        contents = list(map(self.content, range(len(self))))
+        roots = [{self.root(word): word for word in words} for words in contents]
+        labels_with = Counter(chain.from_iterable(roots))
         cells = [
-            (rows.setdefault(term, len(rows)), concept)
-            for concept, words in enumerate(self.content)
-            for term in dict.fromkeys(map(self.term, words))
+            (
+                rows.setdefault(root if len(own) > 1 else self.lone(word), len(rows)),
+                concept,
+                labels_with[root],
+            )
+            for concept, own in enumerate(roots)
+            for root, word in own.items()
         ]
-        terms, concepts = np.array(cells, int).reshape(-1, 2).T
-        uses, size = np.bincount(terms)[terms], len(self)
+        (terms, concepts, uses), size = np.array(cells, int).reshape(-1, 3).T, len(self)
         rarity = 1 / np.log(uses + 3)
         shares = rarity / np.bincount(concepts, rarity)[concepts]
         lengths = np.bincount(concepts, minlength=size)
         commonness = np.bincount(concepts, np.log(uses), size) / lengths.clip(min=1)
         return TermTable(rows, Ragged(terms, concepts, shares, (len(rows), size)), commonness)
-
-
-def label_language(vocabulary: Vocabulary, reader: PieceReader, of_text: Language) -> Language:
-    """The text's, unless the vocabulary has no label in it."""
-    known, used = reader.lexicon.languages, vocabulary.languages
-    if of_text.code in used or (used[""] and of_text.code != UNDETERMINED):
-        return of_text
-    try:
-        return known[ENGLISH if ENGLISH in used else used.most_common(1)[0][0] or ENGLISH]
-    except ValueError:
-        return known[UNDETERMINED]
 
 
 def _all_in_capitals(labels: list[str]) -> bool:

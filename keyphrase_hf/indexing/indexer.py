@@ -3,24 +3,27 @@
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
-from functools import lru_cache
-from typing import Any
+from functools import cache, lru_cache
+from itertools import islice
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from keyphrase_hf.indexing.evidence import Evidence, Witness
-from keyphrase_hf.indexing.index import ConceptIndex, label_language
-from keyphrase_hf.indexing.precedents import Precedents, concepts_of_examples
+from keyphrase_hf.indexing.index import ConceptIndex
+from keyphrase_hf.indexing.label_languages import ForeignList, LabelLanguages
+from keyphrase_hf.indexing.meanings import PHRASES, Meanings, open_encoder
+from keyphrase_hf.indexing.mentions import find_mentions
+from keyphrase_hf.indexing.precedents import Precedents, concepts_by_name
 from keyphrase_hf.indexing.speller import ConceptSpeller
 from keyphrase_hf.indexing.vectors import PhraseVectors
-from keyphrase_hf.indexing.weights import TRAINED, UNTRAINED
+from keyphrase_hf.indexing.weights import ENCODED, TRAINED, TRANSLATED, UNTRAINED
 from keyphrase_hf.schema.document import Keyphrase, Source
 from keyphrase_hf.schema.options import Options
-from keyphrase_hf.schema.vocabulary import IndexedDocuments, Vocabulary
-from keyphrase_hf.search.candidate import Candidate
+from keyphrase_hf.schema.vocabulary import Vocabulary
+from keyphrase_hf.search.candidate import Candidate, Speller
 from keyphrase_hf.search.selection import select
 from keyphrase_hf.search.windowed import search_windows
-from keyphrase_hf.text.languages import Language
 from keyphrase_hf.text.words import Text
 from keyphrase_hf.tokenization.piece_reader import PieceReader
 
@@ -29,27 +32,47 @@ SETTINGS = {"keep_above": 3e-4, "absent_weight": 1, "length_bonus": 0, "fragment
 LEAST_GUESS = 0.03  # the score that a concept needs if the text does not name it
 
 
+class Reading(NamedTuple):
+    """A text, with the labels that it is matched to."""
+
+    text: Text
+    index: ConceptIndex
+    foreign: str = ""  # its language, if the vocabulary has no labels in that
+
+
+def check_indexing(options: Options) -> None:
+    if options.vocabulary is None:
+        needy = "train" if options.encoder is None else "encoder"
+        raise ValueError(f"{needy} needs a vocabulary, whose concepts it helps to find.")
+    if options.train is not None:
+        concepts_by_name(options.vocabulary, options.train)
+    if options.encoder is not None:
+        open_encoder(options.encoder)
+
+
 def find_concepts(
     search: Any, sources: Sequence[Source], options: Options
 ) -> list[list[Keyphrase]]:
-    return [
-        _select(index, text, evidence, options)
-        for index, text, evidence in gather(search, sources, options)
-    ]
+    lists = []
+    for reading, evidence in gather(search, sources, options):
+        found = _select(reading, evidence, options)
+        unread = reading.foreign and options.encoder is None
+        lists.append(ForeignList(found, reading.foreign) if unread else found)
+    return lists
 
 
 def gather(
     search: Any, sources: Sequence[Source], options: Options
-) -> Iterator[tuple[ConceptIndex, Text, Evidence]]:
+) -> Iterator[tuple[Reading, Evidence]]:
     search = copy(search)
     search.settings = {**search.settings, **SETTINGS}
-    texts = search.reader.read(sources, options.language)
-    found = search_windows(search, search.windows(texts, options), options)
     indexer = _indexer(options.vocabulary, search.reader)
-    for text, of_text in zip(texts, found, strict=True):
-        ranked, _ = search.rank(text, of_text, options)
-        index, evidence = indexer.evidence(search.network, text, ranked, options.train)
-        yield index, text, evidence
+    texts = search.reader.read(sources, options.language)
+    readings = [indexer.reading(text, stated=options.language is not None) for text in texts]
+    found = search_windows(search, search.windows([r.text for r in readings], options), options)
+    for reading, of_text in zip(readings, found, strict=True):
+        ranked, speller = search.rank(reading.text, of_text, options)
+        yield reading, indexer.evidence(search.network, reading, ranked, speller, options)
 
 
 def log_odds(features: Mapping[str, np.ndarray], weights: Mapping[str, float]) -> Any:
@@ -62,45 +85,75 @@ class _Indexer:
     """One vocabulary for one model. It prepares each language when a text first needs it."""
 
     def __init__(self, vocabulary: Vocabulary, reader: PieceReader) -> None:
-        self.vocabulary, self.reader = vocabulary, reader
-        self._witnesses: dict[Language, Witness] = {}
-        self._precedents = lru_cache(maxsize=8)(self._learn)
+        self.reader = reader
+        self.languages = languages = LabelLanguages(vocabulary, reader.lexicon)
+        self._index = cache(lambda code: ConceptIndex(vocabulary, reader, code, languages[code]))
+        self._witnesses: dict[ConceptIndex, Witness] = {}
+        self._precedents = lru_cache(maxsize=2)(lambda train: Precedents(vocabulary, reader, train))
+        self._meanings = lru_cache(maxsize=8)(Meanings)
+
+    def reading(self, text: Text, stated: bool) -> Reading:
+        """Of the languages that the text could be in, the one in which it names most."""
+        readings = []
+        for index in map(self._index, self.languages.possible(text, stated)):
+            if index.language is not text.language:
+                (text,) = self.reader.read([text.source], index.language.code)
+            readings.append(Reading(text, index))
+        if not readings:
+            code = text.language.code if stated else self.languages.likeliest(text).code
+            return Reading(text, self._index(self.languages.main), code)
+        return max(readings, key=_words_named) if len(readings) > 1 else readings[0]
 
     def evidence(
-        self, network: Any, text: Text, ranked: list[Candidate], train: IndexedDocuments | None
-    ) -> tuple[ConceptIndex, Evidence]:
-        language = label_language(self.vocabulary, self.reader, text.language)
-        if language not in self._witnesses:
-            index = ConceptIndex(self.vocabulary, self.reader, language)
-            self._witnesses[language] = Witness(index, PhraseVectors(self.reader, network.pieces))
-        witness = self._witnesses[language]
-        if train is None:
-            return witness.index, witness.evidence(text, ranked)
-        votes = self._precedents(witness.index, train).votes(text)
-        evidence = witness.evidence(text, ranked, votes)
-        features = evidence.features
-        features.update(untrained=log_odds(features, UNTRAINED), votes=votes[evidence.concepts])
-        return witness.index, evidence
+        self,
+        network: Any,
+        reading: Reading,
+        ranked: list[Candidate],
+        speller: Speller,
+        options: Options,
+    ) -> Evidence:
+        """Its "odds" are the log-odds: by words, then with the encoder, then with the votes."""
+        text, index, foreign = reading
+        if index not in self._witnesses:
+            self._witnesses[index] = Witness(index, PhraseVectors(self.reader, network.pieces))
+        meant, precedents = {}, options.train and self._precedents(options.train)
+        if options.encoder is not None:
+            best = list(islice(filter(None, map(speller.spell, ranked)), PHRASES))
+            meanings = self._meanings(index, open_encoder(options.encoder))
+            meant = meanings.features([k["phrase"] for k in best], [k["score"] for k in best])
+        votes = precedents and precedents.votes(text)
+        evidence = self._witnesses[index].evidence(
+            text, ranked, bool(foreign), meant.get("meant"), votes and votes.shares
+        )
 
-    def _learn(self, index: ConceptIndex, train: IndexedDocuments) -> Precedents:
-        texts = [text for text, _ in train.examples]
-        return Precedents(index, texts, concepts_of_examples(self.vocabulary, train))
+        concepts, features = evidence.concepts, evidence.features
+        odds = log_odds(features, UNTRAINED)
+        if meant:
+            features |= {name: values[concepts] for name, values in meant.items()}
+            features |= {"by_words": odds}
+            odds = log_odds(features, TRANSLATED if foreign else ENCODED)
+        if votes:
+            features |= precedents.features(votes, concepts, odds)
+            odds = np.where(votes.refused[concepts], -np.inf, log_odds(features, TRAINED))
+        features["odds"] = odds
+        return evidence
 
 
 _indexer = lru_cache(maxsize=2)(_Indexer)
 
 
-def _select(
-    index: ConceptIndex, text: Text, evidence: Evidence, options: Options
-) -> list[Keyphrase]:
-    concepts, features, mentions = evidence
-    scores = 1 / (1 + np.exp(-log_odds(features, TRAINED if options.train else UNTRAINED)))
-    order = np.argsort(-scores, kind="stable")
-    order = order[((features["count"] > 0) | (scores >= LEAST_GUESS))[order]]
+def _words_named(reading: Reading) -> int:
+    mentions = find_mentions(reading.index, reading.text)
+    return len({at for m in mentions for at in range(m.start, m.start + m.size)})
 
-    banned = {
-        form.concept for phrase in options.banned for form in index.forms.get(index.key(phrase), ())
-    }
+
+def _select(reading: Reading, evidence: Evidence, options: Options) -> list[Keyphrase]:
+    (text, index, _), (concepts, features, mentions) = reading, evidence
+    scores = 1 / (1 + np.exp(-features["odds"]))
+    order = np.argsort(-scores, kind="stable")
+    order = order[(scores > np.where(features["count"] > 0, 0, LEAST_GUESS))[order]]
+
+    banned = {concept for phrase in options.banned for concept in index.labelled(phrase)}
     speller = ConceptSpeller(index, text, mentions)
     ranked = (
         speller.candidate(concept, score)

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 
-from keyphrase_hf.indexing.index import ConceptIndex, Mention
+from keyphrase_hf.indexing.index import ConceptIndex
+from keyphrase_hf.indexing.mentions import Mention
 from keyphrase_hf.schema.document import Keyphrase
 from keyphrase_hf.search.candidate import Candidate
 from keyphrase_hf.search.text_speller import TextSpeller
@@ -11,7 +12,7 @@ from keyphrase_hf.text.words import Text
 
 
 class ConceptSpeller:
-    """A concept is present if the text has any of its labels."""
+    """A concept is present if the text has any of its labels, in the sense that it has there."""
 
     def __init__(self, index: ConceptIndex, text: Text, mentions: list[Mention]) -> None:
         self.index, self.read, self.key = index, text, index.key
@@ -47,8 +48,24 @@ class ConceptSpeller:
     def _spans(self, concept: int) -> list[Span]:
         """Of labels that overlap, the first and longest."""
         spans, reach = [], 0
+        if not any(map(self._is_meant, self.mentions.get(concept, ()))):
+            return []
         for start, size, *_ in self.mentions.get(concept, ()):
             if start >= reach:
-                spans.append(self.read.span(start, size))
+                begin, end = self.read.span(start, size)
+                opened = self.text.count("(", begin, end) > self.text.count(")", begin, end)
+                spans.append((begin, end + (opened and self.text.startswith(")", end))))  # Cr(VI)
                 reach = start + size
         return spans
+
+    def _is_meant(self, mention: Mention) -> bool:
+        """A bare "centre" is "Centre (France)" only beside France, or a concept linked to it."""
+        index, form = self.index, mention.form
+        if not form.qualifier or mention.size > 1:
+            return True
+        qualifier = set(map(index.root, index.content_of(index.read(form.qualifier)[0])))
+        if not qualifier.isdisjoint(map(index.root, self.read.words)):
+            return True
+        if len(linked := index.links.add_rows([form.concept]).nonzero()[0]):
+            return not self.mentions.keys().isdisjoint(linked.tolist())
+        return len(set(index.labelled(form.label))) == 1  # with no links, all that can be known

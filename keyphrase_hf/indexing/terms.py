@@ -1,55 +1,33 @@
-"""The forms in which a text may name a concept."""
+"""What a label's own shape says: its other forms, and what tells it from its siblings."""
 
 import re
-from collections.abc import Callable, Iterator
-from functools import lru_cache
+from collections.abc import Iterator
 
-from keyphrase_hf.text.american import american
-from keyphrase_hf.text.languages import ENGLISH, UNDETERMINED, Language
+import regex
 
-_PLURAL = re.compile(r"(?<=\w\w)(?:ies|y|[ei]s|e|(?<!s)s)$")
-_IRREGULAR = {
-    "children": "child",
-    "criteria": "criterion",
-    "feet": "foot",
-    "fungi": "fungus",
-    "geese": "goose",
-    "indices": "index",
-    "larvae": "larva",
-    "matrices": "matrix",
-    "men": "man",
-    "mice": "mouse",
-    "phenomena": "phenomenon",
-    "teeth": "tooth",
-    "women": "woman",
-}
-_QUALIFIED = re.compile(r"(.+?)\s*(?:\s\([^()]+\)|（[^（）]+）|\s<[^<>]+>)")
-_INVERTED = re.compile(r"([^,]+), ([^,]+)")
+_QUALIFIED = re.compile(r"(.+?)\s*((?<=\s)\([^()]+\)|（[^（）]+）|(?<=\s)<[^<>]+>)")
+_MARK = regex.compile(
+    r"\b(?:\p{Lu}|[IVX]{2,4}|\p{Greek}|\w*\d\w*|(?i:alpha|beta|gamma|delta|kappa))(?![\w.'’])"
+    r"|(?<=\w )[a-z]$"
+)
+_MOST_INVERTED = 4  # parts
 
 
-def other_forms(label: str) -> Iterator[str]:
-    """Without the qualifier of "Mercury (planet)", and with "Stress, Physiological" turned."""
-    if label[-1] in ")）>" and (qualified := _QUALIFIED.fullmatch(label)):
-        yield (label := qualified[1])
-    if "," in label and (inverted := _INVERTED.fullmatch(label)):
-        yield f"{inverted[2]} {inverted[1]}"
+def other_forms(label: str) -> Iterator[tuple[str, str]]:
+    """Without the qualifier of "Mercury (planet)", and with "Stress, Physiological" turned.
+
+    Each comes with the qualifier that it lacks.
+    """
+    qualifier = ""
+    qualified = label[-1] in ")）>" and _QUALIFIED.fullmatch(label)
+    if qualified and not _MARK.fullmatch(qualified[2][1:-1]):  # unlike "Chromium (VI)"
+        yield (label := qualified[1]), (qualifier := qualified[2][1:-1])
+    if 0 < label.count(", ") < _MOST_INVERTED:
+        yield " ".join(reversed(label.split(", "))), qualifier
+    if " & " in label:
+        yield label.replace(" & ", " and "), qualifier
 
 
-@lru_cache(maxsize=64)
-def word_keys(language: Language) -> tuple[Callable[[str], str], Callable[[str], str]]:
-    """What a word shares with all its relatives, and what it shares with its plural alone."""
-    if language.code not in (ENGLISH, UNDETERMINED):
-        return language.stem, language.stem
-    stem = language.stem
-    return lru_cache(maxsize=1 << 16)(lambda word: stem(_regular(word))), _singular
-
-
-@lru_cache(maxsize=1 << 16)
-def _singular(word: str) -> str:
-    return _PLURAL.sub("", _regular(word))
-
-
-def _regular(word: str) -> str:
-    if word in _IRREGULAR:
-        return _IRREGULAR[word]
-    return f"{american(word[:-1])}s" if word.endswith("s") else american(word)
+def marks(label: str) -> list[str]:
+    """Its lone letters and its numbers, as in "Vitamin D", "Cr(III)" and "Type 2 diabetes"."""
+    return _MARK.findall(label)

@@ -1,12 +1,13 @@
 """The `keyphrase-generation` task: transformers' face of the finder."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 import torch
 from transformers import Pipeline
 
-from keyphrase_hf.finder import check, find
+from keyphrase_hf.finder import check, find, reported
 from keyphrase_hf.models.generation.torch_network import TorchNetwork
 from keyphrase_hf.models.generation.word_search import WordSearch
 from keyphrase_hf.models.private_pushes import PrivatePushes
@@ -38,14 +39,12 @@ class KeyphrasePipeline(PrivatePushes, Pipeline):
     def __call__(self, inputs: Any, **options: Any) -> Any:
         chosen, search = self._options(options), self._search()
         check(search, chosen)
-        return for_each(
-            inputs,
-            lambda sources: (
-                keyphrases
-                for chunk in source_chunks(sources)
-                for keyphrases in self._find(search, chunk, chosen)
-            ),
-        )
+
+        def run(sources: Iterator[Source]) -> Iterator[list[Keyphrase]]:
+            lists = (self._find(search, chunk, chosen) for chunk in source_chunks(sources))
+            return reported(chain.from_iterable(lists), chosen)
+
+        return for_each(inputs, run)
 
     def best_sequences(
         self, sources: Iterable[Source], num_beams: int | None = None

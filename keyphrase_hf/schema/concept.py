@@ -19,6 +19,14 @@ class Concept(NamedTuple):
     links: tuple[str, ...] = ()  # the ids of broader, narrower and related concepts
     notation: str = ""  # its code in a classification
 
+    def has_label_in(self, language: str) -> bool:
+        return any(label.language in (language, "") for label in self.preferred + self.alternative)
+
+    def only_in(self, language: str) -> "Concept":
+        """As a thesaurus of that one language would have it."""
+        shown, *others = (Label(text, language) for text in self.labels_in(language))
+        return self._replace(preferred=(shown,), alternative=tuple(others))
+
     def labels_in(self, language: str) -> list[str]:
         """Those to look for in a text, the one to show first.
 

@@ -3,6 +3,7 @@
 import dataclasses
 from dataclasses import dataclass
 from numbers import Integral, Real
+from os import PathLike, fspath
 from typing import Any
 
 from keyphrase_hf.schema.vocabulary import (
@@ -33,6 +34,8 @@ class Options:
         batch_size: How many windows the network reads at once.
         vocabulary: A thesaurus's file, or a list of terms. Every result is one of its concepts.
         train: Documents, or their files, whose `keyphrases` are concepts of `vocabulary`.
+            Those that a document has as `rejected` are held back in like texts.
+        encoder: A sentence encoder's Hub name or folder. It matches labels in other languages.
     """
 
     top_k: int | None = DEFAULT_TOP_K
@@ -46,6 +49,7 @@ class Options:
     batch_size: int | None = None
     vocabulary: Vocabulary | None = None
     train: IndexedDocuments | None = None
+    encoder: str | None = None
 
     @classmethod
     def of(cls, **options: Any) -> "Options":
@@ -54,7 +58,11 @@ class Options:
             raise TypeError(f"Unknown option {min(unknown)!r}. The options are {', '.join(known)}.")
         banned = options.pop("banned", None)
         banned = () if banned is None else [banned] if isinstance(banned, str) else banned
-        for name, opened in (("vocabulary", open_vocabulary), ("train", open_indexed)):
+        for name, opened in (
+            ("vocabulary", open_vocabulary),
+            ("train", open_indexed),
+            ("encoder", _name),
+        ):
             if options.get(name) is not None:
                 options[name] = opened(options[name])
         return cls(banned=tuple(banned), **options)
@@ -70,6 +78,12 @@ class Options:
         ):
             raise ValueError(f"diversity must be a number from 0 to 1, not {diversity!r}.")
         check_style(self.style, STYLES)
+
+
+def _name(encoder: Any) -> str:
+    if not isinstance(encoder, str | PathLike) or not fspath(encoder):
+        raise TypeError(f"encoder must be a Hub name or a folder, not {encoder!r:.60}.")
+    return fspath(encoder)
 
 
 def check_count(name: str, value: Any) -> None:

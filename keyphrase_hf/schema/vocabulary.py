@@ -4,15 +4,24 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import chain
+from operator import attrgetter
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from keyphrase_hf.schema.concept import MAX_CONCEPTS, Concept, make_label
 from keyphrase_hf.schema.document import join_source
 from keyphrase_hf.schema.file_readers import read_file
+from keyphrase_hf.schema.sources import as_source
 
-Example = tuple[str, tuple[str, ...]]  # a text, and the labels or ids of its concepts
+
+class Example(NamedTuple):
+    """An indexed document. Concepts are given by their labels or ids."""
+
+    text: str
+    assigned: tuple[str, ...]
+    rejected: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False, repr=False)  # hashed by identity, so a cheap key for caches
@@ -48,7 +57,7 @@ def open_vocabulary(given: Any) -> Vocabulary:
 
 
 def open_indexed(given: Any) -> IndexedDocuments:
-    """From one or more paths, or documents with `keyphrases`."""
+    """From one or more paths, or documents with `keyphrases`, `rejected` or both."""
     if isinstance(given, IndexedDocuments):
         return given
     items = [given] if isinstance(given, str | PathLike | Mapping) else list(given)
@@ -62,9 +71,10 @@ def open_indexed(given: Any) -> IndexedDocuments:
 
 
 def _versioned(path: str | PathLike[str]) -> tuple[str, tuple[int, ...]]:
-    """With something that changes when the file does."""
-    stat = Path(path).stat()
-    return str(path), (stat.st_dev, stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
+    """With something that changes when the file does, or a file in the folder."""
+    stats = map(Path.stat, [Path(path), *filter(Path.is_file, sorted(Path(path).rglob("*")))])
+    fields = attrgetter("st_dev", "st_ino", "st_size", "st_mtime_ns", "st_ctime_ns")
+    return str(path), tuple(chain.from_iterable(map(fields, stats)))
 
 
 @lru_cache(maxsize=2)
@@ -88,12 +98,18 @@ def _examples_in(path: str, version: tuple[int, ...]) -> list[Example]:
 
 
 def _example(document: Any) -> Example:
-    labels = document.get("keyphrases") if isinstance(document, Mapping) else None
-    if isinstance(labels, str) or not isinstance(labels, Iterable):
+    row = document if isinstance(document, Mapping) else {}
+    lists = [row.get("keyphrases"), row.get("rejected")]
+    given = [names for names in lists if names is not None]
+    if not given or any(
+        isinstance(names, str) or not isinstance(names, Iterable) for names in given
+    ):
         raise TypeError(
-            f"train takes files, or documents with a list of 'keyphrases', not {document!r:.60}."
+            "train takes files, or documents with a list of 'keyphrases' or of 'rejected', "
+            f"not {document!r:.60}."
         )
-    return join_source(document)[0], tuple(map(str, labels))
+    assigned, rejected = (() if names is None else tuple(map(str, names)) for names in lists)
+    return Example(join_source(as_source(document))[0], assigned, rejected)
 
 
 _indexed = lru_cache(maxsize=2)(IndexedDocuments)

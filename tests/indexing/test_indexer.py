@@ -71,6 +71,21 @@ def test_links_and_qualifiers_tell_namesakes_apart(table):
         ("C++", "We compare C with C++ here", "C++"),
         ("WHO", "Those who work at the WHO", "WHO"),
         ("AIDS", "The price of hearing aids", None),
+        ("Aid", "The spread of AIDS in towns", None),
+        ("SAR", "The spread of SARS in towns", None),
+        ("ICU", "Care in two ICUs", "ICUs"),
+        ("Hospitality", "Beds in hospitals", None),
+        ("Securities", "The security of a network", None),
+        ("Healthcare", "The cost of health care", "health care"),
+        ("data sets", "We share two datasets", "datasets"),
+        ("Information", "Geese fly in formation", None),
+        ("Cyclin G", "The joy of cycling", None),
+        ("Vitamin A", "Which is the vitamin a child in Peru needs?", None),
+        ("Cr(VI)", "Water with Cr(VI) in it", "Cr(VI)"),
+        ("Chromium (VI)", "Steel with chromium in it", None),
+        ("IL-1 beta", "Levels of IL-1β fell", "IL-1β"),
+        ("Steuern", "Wir steuern das Schiff in den Hafen.", None),
+        ("الزراعة", "تهتم هذه الدراسة بالزراعة في مصر", "بالزراعة"),
         ("RICE CULTURE", "The history of rice culture", "rice culture"),
         ("heat pump", "We lose heat. Pumps fail.", None),
         ("Wages, prices and jobs", "On wages, prices and jobs", "wages, prices and jobs"),
@@ -80,6 +95,26 @@ def test_links_and_qualifiers_tell_namesakes_apart(table):
 def test_what_names_a_concept(term, text, named):
     found = find_keyphrases(text, vocabulary=[term], present_only=True)
     assert [text[a:b] for k in found for a, b in k["spans"]] == ([named] if named else [])
+
+
+def test_a_qualified_label_is_present_only_in_its_own_sense(table):
+    found = by_id("Mercury has the shortest orbit of all that go round the sun.", table)
+    assert found["2"]["present"] and not found.get("3", {}).get("present")
+
+
+@pytest.mark.parametrize(
+    ("text", "terms", "never"),
+    [
+        ("communication in universities", "Communication", "Communism; Communities; Universe"),
+        ("vitamin A deficiency", "Vitamin A", "Vitamin D; Vitamin D deficiency; Vitamin B12"),
+        ("vitamin C", "Adults", "Vitamin A; Vitamin D"),
+        ("type 1 diabetes", "Diabetes, Type 1", "Diabetes, Type 2"),
+        ("acute myeloid leukemia", "Acute myeloid leukemia", "Chronic myeloid leukemia"),
+    ],
+)
+def test_no_guess_rests_on_a_stem_or_a_siblings_words(text, terms, never):
+    text = f"A study of {text}. We followed 2 groups of adults for a year, and measured {text}."
+    assert by_id(text, [terms, *never.split("; ")]).keys() == {terms}
 
 
 def test_a_qualified_label_gives_way_to_a_plain_one():

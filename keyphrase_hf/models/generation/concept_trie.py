@@ -4,13 +4,15 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 import torch
 from torch import Tensor
 from transformers import LogitsProcessor
 
-from keyphrase_hf.indexing.index import ConceptIndex, label_language
+from keyphrase_hf.indexing.index import ConceptIndex
+from keyphrase_hf.indexing.label_languages import LabelLanguages
 from keyphrase_hf.schema.document import Source
 from keyphrase_hf.schema.vocabulary import open_vocabulary
 from keyphrase_hf.text.matching import Key
@@ -53,10 +55,12 @@ class VocabularyLogitsProcessor(LogitsProcessor):
         hyphen = None if text_reader is reader else reader.backend.token_to_id("-")
         joiner = SPACE if tokenizer.between_words else hyphen
 
+        languages = LabelLanguages(opened, text_reader.lexicon)
         self.tries = []
         for document, given in zip(sources, near, strict=True):
-            spoken = text_reader.read([document], language)[0].language
-            index = _index(opened, text_reader, label_language(opened, text_reader, spoken))
+            spoken = text_reader.read([document], language)[0].language.code
+            code = spoken if languages.has(spoken) else languages.main
+            index = _index(opened, text_reader, code, languages[code])
             (text,) = reader.read([document], language)
             (window,) = reader.windows(text, None, neighbours=given)
             ids = [token for token in dict.fromkeys(window.input_ids) if token >= NUM_CONTROL]
@@ -109,7 +113,9 @@ class _Trie:
             if len(key) == 1:
                 self.tokens[key[0]].append(token)
         terms, longest = set(self.tokens), max_words or math.inf
-        self.spelt = {key for key in index.forms if terms.issuperset(key) and len(key) <= longest}
+        self.spelt = {
+            key for key in _labels(index) if terms.issuperset(key) and len(key) <= longest
+        }
         self.labels = self.spelt.union(whole.values())
         self.below = Counter(node for label in self.spelt for node in _path(label))
         self.children: dict[Key, list[Key]] = defaultdict(list)
@@ -138,8 +144,7 @@ class _Trie:
 
     def concepts(self, row: list[int]) -> list[dict[str, str]]:
         index, written = self.index, row[: row.index(EOS)] if EOS in row else row
-        forms = (form for key in self._phrases(written) for form in index.forms.get(key, ()))
-        found = dict.fromkeys(form.concept for form in forms)
+        found = {i: 0 for key in self._phrases(written) for i in _labels(index).get(key, ())}
         return [{"phrase": index.shown[i], "concept": index.concepts[i].id} for i in found]
 
     def _phrases(self, tokens: list[int]) -> list[Key]:
@@ -159,6 +164,15 @@ def _path(label: Key) -> list[Key]:
 _index = lru_cache(maxsize=4)(ConceptIndex)
 
 
+@lru_cache(maxsize=4)
+def _labels(index: ConceptIndex) -> dict[Key, list[int]]:
+    """The concepts of each label, by its words' terms."""
+    labels: dict[Key, list[int]] = {}
+    for form in chain.from_iterable(index.forms.values()):
+        labels.setdefault(tuple(map(index.term, form.words)), []).append(form.concept)
+    return labels
+
+
 @lru_cache(maxsize=2)
 def _english(reader: Any) -> PieceReader:
     """Reads the labels for a model that knows whole English words."""
@@ -172,4 +186,5 @@ def _generated(index: ConceptIndex, num_generated: int) -> dict[int, Key]:
     reader, known = index.reader, index.reader.lexicon.keys(index.language.code)
     tokens = list(known) if reader.lexicon.phrases else list(range(NUM_CONTROL, num_generated))
     keys = zip(tokens, map(index.key, reader.look_up(tokens, [])), strict=True)
-    return {token: key for token, key in keys if key in index.forms or not reader.lexicon.phrases}
+    labels = _labels(index)
+    return {token: key for token, key in keys if key in labels or not reader.lexicon.phrases}
