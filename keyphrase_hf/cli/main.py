@@ -1,5 +1,7 @@
 """Parses the command line and runs a command. Imports wait for `main`, which catches Ctrl-C."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Callable, Sequence
 
@@ -17,6 +19,9 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None:  # the process is ours, and its imports and its model make no garbage
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)  # freeing them at exit would take a tenth of a short run
     try:
         _run(sys.argv[1:] if argv is None else list(argv))
     except (Exception, KeyboardInterrupt) as error:
