@@ -18,7 +18,7 @@ from keyphrase_hf.text.words import Text
 PHRASES = 120  # of the model's, that count
 TOPIC_PHRASES = 30  # that stand for the document's topic
 REACH = 30  # concepts that each kind of evidence may add to those in the text
-LEAST_VOTE = 0.15  # the share of like documents that a concept needs, with no other evidence
+LEAST_VOTE = 0.25  # the share of like documents that a concept needs, with no other evidence
 
 
 class Evidence(NamedTuple):
