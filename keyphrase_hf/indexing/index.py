@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import accumulate, chain
+from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -13,10 +13,9 @@ import numpy as np
 from keyphrase_hf.indexing.ragged import Ragged
 from keyphrase_hf.indexing.terms import other_forms
 from keyphrase_hf.schema.vocabulary import Vocabulary
-from keyphrase_hf.text.keys import WordKeys, joined, written
+from keyphrase_hf.text.keys import WordKeys, written
 from keyphrase_hf.text.languages import FUNCTION, Language
 from keyphrase_hf.text.matching import Key
-from keyphrase_hf.text.spelling import parts
 from keyphrase_hf.text.words import Gap
 from keyphrase_hf.tokenization.piece_reader import PieceReader
 
@@ -87,8 +86,7 @@ class ConceptIndex:
         self.starts: set[str] = set()  # the keys of their first words
         for form in every:
             self.forms.setdefault(self.keys.phrase(form.words, language.code), []).append(form)
-            firsts = [part for word in form.words for part in parts(word)][:-1]
-            self.starts.update(accumulate(map(self.term, firsts), joined))
+            self.starts.update(self.keys.starts(form.words, language.code))
         self.forms.pop("", None)
 
     def __len__(self) -> int:

@@ -9,11 +9,15 @@ from html import escape
 from typing import IO
 from urllib.parse import quote
 
+from keyphrase_hf.checkpoints.languages import language_of
 from keyphrase_hf.collection.spool import open_spool
 from keyphrase_hf.collection.variants.groups import VariantGroup, group_variants
 from keyphrase_hf.documents.record import Record
 from keyphrase_hf.schema.document import Keyphrase, join_source
-from keyphrase_hf.text.matching import Span, TextIndex, match_key
+from keyphrase_hf.text.keys import WordKeys, may_be_one, written
+from keyphrase_hf.text.languages import UNDETERMINED, Languages, StopWords
+from keyphrase_hf.text.matching import Span
+from keyphrase_hf.text.words import Gap, Text
 
 from .writer import Write
 
@@ -85,12 +89,11 @@ def _summary(documents: int, groups: list[VariantGroup]) -> str:
 
 
 def _article(record: Record, keyphrases: list[Keyphrase]) -> str:
-    index = TextIndex(record.source)
+    text, abstract_start = join_source(record.source)
     spans = [(start, end) for k in keyphrases for start, end in k["spans"]]
-    spans += [span for k in keyphrases for span in index.spans(match_key(k["phrase"]))]
-    spans.sort()
-    title = _marked(index.text, spans, 0, max(index.abstract_start - 1, 0))
-    abstract = _marked(index.text, spans, index.abstract_start, len(index.text))
+    spans = sorted(spans + _variants(record, [k["phrase"] for k in keyphrases]))
+    title = _marked(text, spans, 0, max(abstract_start - 1, 0))
+    abstract = _marked(text, spans, abstract_start, len(text))
     phrases = "".join(
         f'<li class="{"present" if k["present"] else "absent"}" title="Score {k["score"]:.3f}">'
         f"{escape(k['phrase'])}</li>"
@@ -114,6 +117,23 @@ def _about(record: Record) -> str:
         parts = [part for part in parts if part != escape(doi)]  # it may be the id too
         parts.append(f'<a href="{link}" rel="noreferrer">{escape(doi)}</a>')
     return " · ".join(parts)
+
+
+def _variants(record: Record, phrases: list[str]) -> list[Span]:
+    """Where the text has any of them, in any spelling or inflection."""
+    code = language_of(join_source(record.source)[0], sure=False) or UNDETERMINED
+    languages = Languages({code: StopWords(function=[], common=[])})
+    text = Text(record.source, languages, code)
+    wanted = [written(Text(phrase, languages, code)) for phrase in phrases]
+    keys = WordKeys({word: code for words in wanted for word in words})
+    sizes = {keys.phrase(words, code): len(words) for words in wanted if words}
+    starts = {start for words in wanted for start in keys.starts(words, code)}
+    return [
+        text.span(start, end - start)
+        for start, end, key in keys.runs(written(text), code, sizes, starts)
+        if end - start <= sizes[key] or may_be_one(text, start, end)
+        if text.gaps[start + 1 : end].max(initial=0) <= Gap.JOINER
+    ]
 
 
 def _marked(text: str, spans: list[Span], at: int, stop: int) -> str:

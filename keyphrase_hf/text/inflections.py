@@ -19,7 +19,7 @@ _TURKISH_CASES = "da de ta te dan den tan ten la le yla yle dır dir dur dür da
 # Endings, each with what may stand in its place. They overreach: a guess counts only if it meets a
 # known word. The languages that are not here have a stemmer which takes off little but endings.
 _ENDINGS = {
-    ENGLISH: "s ies:y ses:s xes:x zes:z ches:ch shes:sh oes:o ses:sis ices:ix ices:ex ae:a ii:ius",
+    ENGLISH: "s ses:s xes:x zes:z ches:ch shes:sh oes:o ses:sis ices:ix ices:ex ae:a ii:ius",
     "es gl": "s ces:z les:l res:r nes:n des:d jes:j yes:y ses:s",
     "pt": "s ões:ão ães:ão ais:al éis:el óis:ol eis:el eis:il ns:m res:r zes:z ses:s",
     "ca": "s es:a ns ques:ca gues:ga ces:ça sos:s xos:x",
@@ -44,8 +44,8 @@ _ENDINGS = {
     "ая ое ые ие ого его ому ему ым им ых их ую ыми ими ої ій ок:к ец:ц ості:ість нь:ння",
     "sk sl hr bs": "a e i o u y om em ov ou ah ih ama ami ima och iach ega og oj ej ých ého ý á é",
     "bg mk": "а я о е и ът та то те ата ото ите ове овете ия ият",
-    "id ms": "nya",
-    "ar": "ات ات:ة ون ين ان ته:ة تها:ة تهم:ة ها هم",
+    "id ms": "nya s",
+    "ar": "ات ات:ة ون ين ته:ة تها:ة تهم:ة ها هم",
     "fa": "ها های هایی ان ات",
     "he": "ימ ות:ה ות:ת יות:ית ת:ה י",
     "ko": "들 을 를 은 는 의 에 에서 에게 으로 와 보다 부터 까지 처럼 에는 에도 에서는 "
@@ -121,12 +121,15 @@ def bases(word: str, language: str) -> Iterator[str]:
     elif word in _IRREGULAR and language in (ENGLISH, UNDETERMINED, "de"):
         yield _IRREGULAR[word]
     elif not word.endswith("ss"):
-        for base in _cut(word, _RULES.get(language, _RULES[ENGLISH]), language):
+        rules = _RULES.get(language, _RULES[ENGLISH])
+        if rules is _RULES[ENGLISH] and word.endswith("ies") and len(word) > 4:
+            yield f"{word[:-3]}y"  # far likelier than the "ie" of movies
+        for base in _cut(word, rules, language):
             yield base
             if language == "de":
                 yield _UMLAUT.sub(lambda vowel: "aou"["äöü".index(vowel[0])], base)
         if len(word) > 3 and (bare := word.removeprefix(_ARTICLES.get(language, ""))) != word:
-            yield from (bare, *_cut(bare, _RULES[language], language))
+            yield from (bare, *_cut(bare, rules, language))
 
 
 def without_particles(word: str, language: str) -> list[str]:

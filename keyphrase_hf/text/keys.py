@@ -1,9 +1,9 @@
 """One key for "the same word": its spellings and inflections, and no other word with its stem."""
 
-import re
 from collections import defaultdict
 from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import lru_cache, reduce
+from itertools import accumulate
 
 from keyphrase_hf.text.inflections import NOT_PLURALS, bases, without_particles
 from keyphrase_hf.text.languages import ENGLISH, UNDETERMINED
@@ -11,7 +11,6 @@ from keyphrase_hf.text.spelling import lower_cases, parts, rules_for, spelt, wit
 from keyphrase_hf.text.words import LOWER, UPPER, Gap, Text
 
 _SYLLABLE = 7  # letters. In so short a word, the accent may be all that tells it from another.
-_LONE_LETTER = re.compile("[a-z]")
 
 
 class WordKeys:
@@ -23,10 +22,10 @@ class WordKeys:
 
     def __init__(self, known: Mapping[str, str]) -> None:
         words = {part: rules_for(part, code) for w, code in known.items() for part in parts(w)}
-        self._accented: dict[str, set[str]] = defaultdict(set)
-        for word in words:
+        self._accented: dict[tuple[str, str], set[str]] = defaultdict(set)
+        for word, code in words.items():
             if not word.isascii() and len(word) <= _SYLLABLE:
-                self._accented[without_accents(word.lower())].add(spelt(word.lower(), "vi"))
+                self._accented[without_accents(word.lower()), code].add(spelt(word.lower(), "vi"))
         self._keys: dict[str, str] = {}
         every = [(self._forms(word, code), code) for word, code in words.items()]
         for forms, code in sorted(every, key=lambda w: (len(w[0]) > 1, len(w[0][0]), w)):
@@ -41,12 +40,17 @@ class WordKeys:
             return spelt(words[0].lower(), ENGLISH)
         return join([self.word(word, language) for word in words])
 
+    def starts(self, words: Sequence[str], language: str) -> Iterator[str]:
+        """The keys of a phrase's first word, first two words and so on, short of all."""
+        firsts = [part for word in words for part in parts(word)][:-1]
+        return accumulate((self.word(part, language) for part in firsts), _joined)
+
     def runs(
         self, words: Sequence[str], language: str, keys: Container[str], starts: Container[str]
     ) -> Iterator[tuple[int, int, str]]:
         """The start, end and key of each run of `words` that has one of some phrases' `keys`.
 
-        `starts` has the keys of their first words. A run may have more words: see `may_be_one`.
+        `starts` are theirs too. A run may have more words: see `may_be_one`.
         """
         terms = [self.word(word, language) for word in words]
         for start, key in enumerate(terms):
@@ -55,7 +59,7 @@ class WordKeys:
                 yield start, start + 1, alone
             end = start + 1
             while key and end < len(terms) and (end == start + 1 or key in starts):
-                key, end = joined(key, terms[end]), end + 1
+                key, end = _joined(key, terms[end]), end + 1
                 if key in keys:
                     yield start, end, key
 
@@ -71,12 +75,12 @@ class WordKeys:
         """The word, and then those that it may be a form of, each in one spelling."""
         forms = lower_cases(word, language)
         forms += [base for lower in forms for base in bases(lower, language)]
-        return [*dict.fromkeys(spelt(f, "vi" if self._has_twin(f) else language) for f in forms)]
+        return [*dict.fromkeys(self._spelt(form, language) for form in forms)]
 
-    def _has_twin(self, word: str) -> bool:
-        """Whether a known word has the same letters with other accents, as in Vietnamese."""
-        twins = not word.isascii() and self._accented.get(without_accents(word))
-        return bool(twins and twins != {spelt(word, "vi")})
+    def _spelt(self, word: str, language: str) -> str:
+        """With its accents, as in Vietnamese, if a known word has the same letters with others."""
+        twins = not word.isascii() and self._accented.get((without_accents(word), language))
+        return spelt(word, "vi" if twins and twins != {spelt(word, "vi")} else language)
 
     def _found(self, forms: list[str]) -> str | None:
         return next(filter(None, map(self._keys.get, forms)), None)
@@ -105,10 +109,11 @@ def written(text: Text) -> list[str]:
 
 
 def join(keys: Sequence[str]) -> str:
-    return reduce(joined, keys, "")
+    return reduce(_joined, keys, "")
 
 
-def joined(before: str, key: str) -> str:
+def _joined(before: str, key: str) -> str:
     """With no space, so that "e-mail" is "email"; but "1 2" is not 12, nor "cyclin G" cycling."""
-    apart = before and ((before[-1].isdigit() and key[:1].isdigit()) or _LONE_LETTER.fullmatch(key))
-    return f"{before} {key}" if apart else before + key
+    numbers = before[-1:].isdigit() and key[:1].isdigit()
+    letter = len(key) == 1 and "a" <= key <= "z" and len(before) > 3
+    return f"{before} {key}" if numbers or letter else before + key

@@ -7,15 +7,15 @@ import regex
 
 from keyphrase_hf.text.american import american
 from keyphrase_hf.text.languages import ENGLISH, UNDETERMINED
+from keyphrase_hf.text.words import spaced_words
 
 _GREEK = {
     code: f" {unicodedata.name(chr(code)).split()[-1].lower().replace('lamda', 'lambda')} "
     for code in range(ord("α"), ord("ω") + 1)
 }
 _LONE_GREEK = regex.compile(r"(?<!\p{Greek})[α-ωΑ-Ω](?!\p{Greek})")
-_POSSESSIVE = re.compile(r"(?<=\w)['’‘ʼ`´][sS]\b")
+_INSIDE = re.compile(r"(?<=\w)(?:['’‘ʼ`´](?:[sS]\b)?|[.,])")
 _ACCENT = regex.compile(r"(?<=\p{Latin})\p{Mn}+")
-_WORD = regex.compile(r"(?:^\.(?=\p{L}))?[\p{L}\p{N}\p{M}]+(?:[+#]{1,2}(?![\p{L}\p{N}]))?")
 _TURKISH = re.compile("[ışğİŞĞ]")
 _PERSIAN_PLURALS = ("ها", "های")  # written joined, or after a space or a half space
 _VOWEL_SIGNS = regex.compile(r"(?<=[\p{Greek}\p{Hebrew}])\p{Mn}+|[\u0640\u064b-\u0652']")
@@ -23,7 +23,7 @@ _SAME_LETTERS = str.maketrans("ёأإآٱىیکךםןףץ", "еااااييكכ�
 _TONE = re.compile("([ou])([\u0300\u0301\u0303\u0309\u0323])([aey])$")  # hóa is hoá
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 _OPTIONAL_ACCENTS = {ENGLISH, UNDETERMINED, *"es pt fr it ca gl nl ro id ms".split()}  # noqa: SIM905
-_ACCENT_MATTERS = re.compile(r".{0,3}ñ.{0,3}|.*(?:[^t]é|ó|ò)|.{0,4}té")  # año, marché, cantó
+_ACCENT_MATTERS = re.compile(r".*(?:[^t]é|ó|ò)|.{0,4}té")  # marché, cantó; but not sécurité
 _SCRIPTS = {"ko": ("가", "힣"), "he": ("א", "ת"), "ar": ("ء", "ي")}
 
 
@@ -66,17 +66,17 @@ def spelt(word: str, language: str) -> str:
             word = _TONE.sub(r"\1\3\2", unicodedata.normalize("NFD", word))
             word = unicodedata.normalize("NFC", word)
         elif language == ENGLISH or not _ACCENT_MATTERS.fullmatch(word):
-            word = without_accents(word).replace("œ", "oe").replace("æ", "ae")
+            pieces = [word] if language == ENGLISH else word.split("ñ")  # año is not ano
+            word = "ñ".join(map(without_accents, pieces)).replace("œ", "oe").replace("æ", "ae")
     return american(word) if language in (ENGLISH, UNDETERMINED) else word
 
 
 def split(text: str) -> list[str]:
-    """Words in their own case, without possessives. A lone Greek letter is spelt out."""
-    text = _POSSESSIVE.sub("", text)
+    """A phrase's words in their own case, without possessives, and cut at any sign inside them."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text.replace("™", "").replace("\xad", ""))
-        text = _LONE_GREEK.sub(lambda letter: letter[0].lower().translate(_GREEK), text)
-    return _WORD.findall(text.replace("&", " and "))
+    words = spaced_words(_INSIDE.sub(" ", text).replace("&", " and "))
+    return words if text.isascii() else [part for word in words for part in parts(word)]
 
 
 def without_accents(text: str) -> str:

@@ -190,6 +190,13 @@ def word_spans(string: str) -> list[Span]:
     return [word.span() for word in _WORD.finditer(clean(string))]
 
 
+def spaced_words(string: str) -> list[str]:
+    """As they are written. Those with nothing between them, as in Chinese, stay together."""
+    parts = _WORD.split(string)
+    parts[::2] = [gap and " " for gap in parts[::2]]
+    return "".join(parts).split()
+
+
 def normalise(spelling: str) -> str:
     if not spelling.isascii():
         spelling = unicodedata.normalize("NFKC", spelling).translate(_PLAIN)

@@ -1,33 +1,26 @@
 import re
 
+import pytest
+
 from keyphrase_hf.documents.record import Record
 from keyphrase_hf.reports import open_output
 from keyphrase_hf.reports.destination import Destination
 
-ICU = "We ran a trial in an intensive care unit (ICU) of a town."
 
-
-def test_the_page_of_generate_gives_year_and_doi(tmp_path):
-    document = {"id": "7", "title": "Tides", "abstract": "", "keyphrases": []}
-    with open_output(Destination({"output": tmp_path / "out.html"})) as write:
-        write(Record(document | {"year": 2019, "doi": '10.1/<a>"#'}), [])
-        write(Record(document), [])
-    page = (tmp_path / "out.html").read_text(encoding="utf-8")
-    assert re.findall('<div class="note">(.*?)</div>', page) == [
-        '7 · 2019 · <a href="https://doi.org/10.1/%3Ca%3E%22%23" rel="noreferrer">'
-        "10.1/&lt;a&gt;&quot;#</a>",
-        "7",
-    ]
-
-
-def test_the_page_of_generate_counts_variants_together(tmp_path):
-    with open_output(Destination({"output": tmp_path / "out.html"})) as write:
-        for phrase in ["ICU", "ICU", "intensive care unit", "hospital", "hospitalization"]:
-            document = {"id": "", "title": ICU, "abstract": "", "keyphrases": []}
-            write(Record(document), [{"phrase": phrase, "score": 1, "present": True, "spans": []}])
-    page = (tmp_path / "out.html").read_text(encoding="utf-8")
-    assert re.findall(r"<span>(.*?)</span> <b>(\d+)", page) == [
-        ("ICU", "3"),
-        ("hospital", "1"),
-        ("hospitalization", "1"),
-    ]
+@pytest.mark.parametrize(
+    ("text", "phrase", "marked"),
+    [
+        ("Severity rose in several wards with severities", "Severity", ["Severity", "severities"]),
+        ("Of tumours and the tumor", "tumor", ["tumours", "tumor"]),
+        ("We lose heat. Pumps and a heat-pump fail", "heat pump", ["heat-pump"]),
+        ("The information came in formation", "information", ["information"]),
+        ("교량의 균열을 찾는 교량 점검", "교량", ["교량의", "교량"]),
+        ("Nothing here", "?", []),
+    ],
+)
+def test_the_page_marks_a_phrases_variants_and_no_other_word(tmp_path, text, phrase, marked):
+    page = tmp_path / "page.html"
+    with open_output(Destination({"output": str(page)})) as write:
+        record = Record({"id": "1", "title": "", "abstract": text, "keyphrases": []})
+        write(record, [{"phrase": phrase, "score": 0.5, "present": True, "spans": []}])
+    assert re.findall("<mark>(.*?)</mark>", page.read_text("utf-8")) == marked

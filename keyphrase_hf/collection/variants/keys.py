@@ -8,16 +8,15 @@ from rapidfuzz import fuzz
 
 from keyphrase_hf.checkpoints.languages import language_of
 from keyphrase_hf.text.acronyms import find_acronyms
-from keyphrase_hf.text.american import american
-from keyphrase_hf.text.languages import ENGLISH
-from keyphrase_hf.text.plurals import NOT_PLURALS, plural_language, singular
-from keyphrase_hf.text.spelling import split, without_accents
+from keyphrase_hf.text.inflections import NOT_PLURALS
+from keyphrase_hf.text.keys import WordKeys, join
+from keyphrase_hf.text.languages import ENGLISH, UNDETERMINED
+from keyphrase_hf.text.spelling import split
 
 from .capitals import Capitals, is_shouted
 
 _PLURAL_ACRONYM = re.compile(r"\w{0,12}[A-Z]\w{0,12}[A-Z\d]s")
 _CASE_MATTERS = re.compile(r"[A-Z][a-z]")  # Mg is not MG
-_ACCENT_MATTERS = re.compile(r"(?=.{1,6}$)(.*ñ.*|.*é)")  # año, marché
 _BRACKETED = re.compile(r"(?P<before>[^()]+?) ?\((?P<inside>[^()]+)\)(?P<after>[^()]*)")
 _USUAL_FORM = 0.1  # of the commonest definition's count; a rarer one is an author's own, or a slip
 _USUAL_SHARE = 0.75  # of an acronym's definitions, for it to hold where there is none
@@ -34,16 +33,16 @@ class Variants:
             for text, phrases in zip(texts, lists, strict=True)
         ]
         self._capitals = Capitals(texts, lists, set().union(*definitions))
-        self._languages: dict[str, str] = {}  # of each word; English wherever it is in doubt
+        self._languages: dict[str, str] = {}  # of each word; English if any English text has it
         for text, phrases, defined in zip(texts, lists, definitions, strict=True):
-            words = split(without_accents(" ".join([*phrases, *defined.values()]).lower()))
+            words = split(" ".join([*phrases, *defined.values()]))
             if all(self._languages.get(word) == ENGLISH for word in words):
                 continue
-            language = plural_language(language_of(text, sure=False))
+            language = language_of(text, sure=False) or UNDETERMINED
             for word in words:
-                if language == ENGLISH or word not in self._languages:
+                if language == ENGLISH or self._languages.get(word, UNDETERMINED) == UNDETERMINED:
                     self._languages[word] = language
-        self._accented = {p.lower() for phrases in lists for p in phrases if not p.isascii()}
+        self._word_keys = WordKeys(self._languages)
         self._keys: dict[str, str] = {}
         self._words: dict[str, str] = {}
 
@@ -109,24 +108,20 @@ class Variants:
                 return word
             if _PLURAL_ACRONYM.fullmatch(word) and word[:-1].isupper():
                 return self._new_key([word[:-1]])
-            if (lower := word.lower()) in NOT_PLURALS:
-                return american(lower)
-            one = lower[: len(self._word(word))]  # the singular, with its accents
-            is_word = "ñ" in one or one == lower or one in self._accented  # unlike estré(s)
-            if is_word and _ACCENT_MATTERS.fullmatch(one):
-                return f"{self._word(word)}~"
-        return _join(list(map(self._word, words)))
+            if word.lower() in NOT_PLURALS:
+                return self._word_keys.phrase(words, ENGLISH)
+        return join(list(map(self._word, words)))
 
     def _word(self, word: str) -> str:
-        if (folded := self._words.get(word)) is None:
-            folded = without_accents(word.casefold())
+        if (key := self._words.get(word)) is None:
             if _PLURAL_ACRONYM.fullmatch(word):
-                folded = folded[:-1]
-            elif not self._capitals.is_mostly_acronym(folded):
-                language = self._languages.get(folded, ENGLISH)
-                folded = american(singular(folded, language, self._languages))
-            self._words[word] = folded
-        return folded
+                key = self._word(word[:-1])
+            elif self._capitals.is_mostly_acronym(word):
+                key = word.casefold()
+            else:
+                key = self._word_keys.word(word, self._languages.get(word, UNDETERMINED))
+            self._words[word] = key
+        return key
 
     def _spell_out(self, phrases: set[str]) -> Mapping[str, str]:
         """From "ICU stay" to "intensive care unit stay", where the collection has both."""
@@ -135,18 +130,13 @@ class Variants:
         for phrase in sorted(phrase for phrase in phrases if not phrase.islower()):
             words = split(phrase)
             if len(words) > 1 and any(map(self._acronym_key, words)):
-                long = _join([self._acronym_key(word) or self._word(word) for word in words])
+                long = join([self._acronym_key(word) or self._word(word) for word in words])
                 if long != self.key(phrase) and long in keys:
                     spelt_out[self.key(phrase)] = long
         return spelt_out
 
     def _acronym_key(self, word: str) -> str | None:
         return None if word[1:] == word[1:].lower() else self._usual.get(self.key(word))
-
-
-def _join(words: list[str]) -> str:
-    """With no spaces, so that "e-mail" is "email"; but "1 2" is not "12"."""
-    return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(words))
 
 
 def long_and_short(phrase: str) -> list[str]:

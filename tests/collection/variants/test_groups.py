@@ -50,6 +50,11 @@ def counts(*documents, rules=None):
         "optical fiber;optical fibres",
         "aging;ageing",
         "sulfur;sulphur",
+        "τουρισμός;ΤΟΥΡΙΣΜΟΣ",
+        "ışık kirliliği;Işık kirliliği",
+        "văn hóa;văn hoá",
+        "São Paulo;Sao Paulo",
+        "therapy;therapies",
         "chronic kidney disease;Chronic kidney disease (CKD);CKD (chronic kidney disease);CKD",
     ],
 )
@@ -83,6 +88,7 @@ def test_variants_are_one_under_the_commonest_form(forms):
         "años;ano",
         "marché;marche",
         "мой;мои",
+        "sóng;sông",
     ],
 )
 def test_different_words_stay_apart(forms):
