@@ -152,26 +152,25 @@ async def memory(pid: int, port: int, rows: Iterator[dict[str, Any]], requests: 
 async def beside_a_map(port: int, rows: Iterator[dict[str, Any]], records: int) -> None:
     """As the page asks for one. The records' phrases are found as part of it."""
     times: list[float] = []
-    async with Client(port) as page:
-        made = json.loads(await page.ask("POST", "/api/collections", b'{"name": "Benchmark"}'))
-        collection = f"/api/collections/{made['id']}"
 
-        async def probe_during(kind: str) -> None:
-            while True:
-                job = json.loads(await page.ask("GET", collection))["jobs"][kind]
-                if job["state"] == "done":
-                    return
-                if job["state"] in ("failed", "cancelled"):
-                    raise SystemExit(f"The {kind} ended so: {job}")
-                for _ in range(4):
-                    times.extend(await send(port, islice(rows, 1)))
-                    await asyncio.sleep(0.2)
+    async def ask(method: str, path: str, body: bytes = b"") -> Any:
+        async with Client(port) as page:
+            return json.loads(await page.ask(method, f"/api/collections{path}", body) or "null")
 
-        await page.ask("POST", f"{collection}/files?name=a.jsonl", lines(islice(rows, records)))
-        start = time.perf_counter()
-        await probe_during("reading")
-        await page.ask("POST", f"{collection}/map", b'{"phrases": "generated"}')
-        await probe_during("map")
+    async def probe_during(kind: str) -> None:
+        while (job := (await ask("GET", f"/{id}"))["jobs"][kind])["state"] != "done":
+            if job["state"] in ("failed", "cancelled"):
+                raise SystemExit(f"The {kind} ended so: {job}")
+            for _ in range(4):
+                times.extend(await send(port, islice(rows, 1)))
+                await asyncio.sleep(0.2)
+
+    id = (await ask("POST", "", b'{"name": "Benchmark"}'))["id"]
+    await ask("POST", f"/{id}/files?name=a.jsonl", lines(islice(rows, records)))
+    start = time.perf_counter()
+    await probe_during("reading")
+    await ask("POST", f"/{id}/map", b'{"phrases": "generated"}')
+    await probe_during("map")
     seconds = time.perf_counter() - start
     print(f"while {records:,} records were read and mapped, in {seconds:.0f} s:", spread(times))
 

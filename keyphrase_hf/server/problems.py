@@ -22,17 +22,15 @@ class Problem(BaseModel):
     detail: str
 
 
+_CONTENT = {MEDIA_TYPE: {"schema": Problem.model_json_schema()}}
 RESPONSES: dict[int | str, dict[str, Any]] = {
-    status: {
-        "description": meaning,
-        "content": {MEDIA_TYPE: {"schema": Problem.model_json_schema()}},
-    }
-    for status, meaning in {
-        "4XX": "Refused. 400: bad input. 401: no token. 403: a foreign Host or Origin. 404: no "
-        "such project. 408: a stalled body. 413: over a limit. 415: another media type. "
+    "4XX": {
+        "description": "400: bad input. 401: no token. 403: a foreign Host or Origin. "
+        "404: no such project. 408: a stalled body. 413: over a limit. 415: another media type. "
         "429: too much is waiting.",
-        503: "The server is stopping, or a worker died.",
-    }.items()
+        "content": _CONTENT,
+    },
+    503: {"description": "The server is stopping, or a worker died.", "content": _CONTENT},
 }
 
 
