@@ -5,6 +5,7 @@ Linux only. The clients are one small event loop, which shares the machine with 
 
 import argparse
 import asyncio
+import compileall
 import json
 import os
 import re
@@ -20,7 +21,7 @@ from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from keyphrase_hf import read_documents
+import keyphrase_hf
 from keyphrase_hf.server.settings import TOKEN_VARIABLE
 
 COMMAND = [sys.executable, "-m", "keyphrase_hf"]
@@ -176,7 +177,7 @@ async def beside_a_map(port: int, rows: Iterator[dict[str, Any]], records: int) 
 
 
 async def measure(args: argparse.Namespace, pid: int, port: int, folder: Path) -> None:
-    documents = islice(read_documents(args.files), 50_000)
+    documents = islice(keyphrase_hf.read_documents(args.files), 50_000)
     rows = cycle({part: row[part] for part in ("title", "abstract")} for row in documents)
     await send(port, islice(rows, 300), CLIENTS)  # starts the workers
     if "latency" in args.steps:
@@ -199,6 +200,7 @@ def main() -> None:
     add("--records", type=int, default=10_000, help="for the map")
     add("--seconds", type=int, default=600, help="after which it gives up")
     args = parser.parse_args()
+    compileall.compile_dir(keyphrase_hf.__path__[0], quiet=1)  # as pip does, unless it is editable
     with TemporaryDirectory() as folder, server(Path(folder)) as (pid, port):
         asyncio.run(asyncio.wait_for(measure(args, pid, port, Path(folder)), args.seconds))
 

@@ -30,16 +30,15 @@ class Job:
     taken: int = 0
     found: dict[int, Any] = field(default_factory=dict)  # by position
 
-    def take(self, room: int) -> tuple[range, int]:
-        """The next documents that fit, and the room left. Any fits in an empty batch."""
-        start = self.taken
+    def fitting(self, room: int) -> tuple[int, int]:
+        """The end of the next documents that fit, and the room left. Any fits an empty batch."""
         banned = sum(map(len, self.options.get("banned") or ()))  # read again for each document
-        while self.taken < len(self.documents):
-            size = weight(self.documents[self.taken]) + banned
+        for end in range(self.taken, len(self.documents)):
+            size = weight(self.documents[end]) + banned
             if size > room and room < BATCH:
-                break
-            self.taken, room = self.taken + 1, room - size
-        return range(start, self.taken), room
+                return end, room
+            room -= size
+        return len(self.documents), room
 
     def settle(self, part: range, outcome: Results | Exception) -> None:
         with suppress(InvalidStateError):  # it was cancelled, or another part has failed
@@ -55,19 +54,25 @@ Batch = list[tuple[Job, range]]
 
 
 def take_batch(queue: list[Job], most: int) -> Batch:
-    """Of at most so many jobs. One that has documents left goes to the back of the queue."""
+    """What fits of the first job, and then those that fit whole, up to `most` in all."""
     batch: Batch = []
     room = BATCH
     for job in list(queue):
         if batch and (len(batch) == most or job.options != batch[0][0].options):
             continue
-        part, room = job.take(room)
-        if part or not job.documents:
-            batch.append((job, part))
-            queue.remove(job)
-            if job.taken < len(job.documents):
-                queue.append(job)
+        end, left = job.fitting(room)
+        if end == len(job.documents) or not batch:
+            batch.append((job, range(job.taken, end)))
+            job.taken, room = end, left
+            if end == len(job.documents):
+                queue.remove(job)
+            else:
+                send_back(queue, job)
     return batch
+
+
+def send_back(queue: list[Job], job: Job) -> None:
+    queue.sort(key=lambda other: other is job)
 
 
 def run_batch(find: Find, batch: Batch) -> list[Results | Exception]:

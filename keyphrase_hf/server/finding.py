@@ -15,7 +15,7 @@ from starlette.exceptions import HTTPException
 from keyphrase_hf.schema.document import Source
 from keyphrase_hf.schema.sources import weight
 
-from .batches import Batch, Find, Job, run_batch, take_batch
+from .batches import Batch, Find, Job, run_batch, send_back, take_batch
 from .limits import MAX_REQUESTS, MAX_WAITING
 from .worker import Results, Worker
 
@@ -107,6 +107,7 @@ class Finder:
             with self._changed:  # idle before any client is back, or it would start another worker
                 for (job, part), outcome in zip(batch, outcomes, strict=True):
                     job.settle(part, outcome)
+                    send_back(self._queue, job)  # behind those that came during its turn
                 batch = self._next(find, linger)
 
     def _share(self) -> int:

@@ -9,9 +9,11 @@ import pickle
 import signal
 import subprocess
 import sys
+import traceback
 from contextlib import suppress
 from typing import Any
 
+from keyphrase_hf.hub.import_hooks import after_import
 from keyphrase_hf.schema.document import Keyphrase, Source
 from keyphrase_hf.schema.vocabulary import IndexedDocuments, Vocabulary
 
@@ -85,6 +87,7 @@ def _serve() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows has no sessions
     gc.set_threshold(_OBJECTS_A_COLLECTION)
+    after_import("transformers.utils.logging", lambda module: module.disable_progress_bar())
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints
     large: dict[str, Any] = {}
@@ -105,8 +108,6 @@ def _portable(error: Exception) -> Exception:
     for kind in (ValueError, OSError, ImportError):
         if isinstance(error, kind):
             return kind(str(error))
-    import traceback
-
     return RuntimeError("".join(traceback.format_exception(error)))
 
 

@@ -32,7 +32,8 @@ def suggested(client, field="uri", project=PROJECT, **form):
     return [result[field] for result in answer.json()["results"]]
 
 
-def test_the_real_client_against_the_real_command(tmp_path, crops):
+def test_the_real_client_against_the_real_command(tmp_path, crops, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
     token = "0123456789abcdef"
     with command(tmp_path, "--vocabulary", crops, token=token) as (process, address):
         with pytest.raises(requests.HTTPError, match="401"):

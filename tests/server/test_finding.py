@@ -63,6 +63,22 @@ def test_a_small_request_does_not_wait_for_all_of_a_large_one(held, monkeypatch)
     assert held.seen == [["a", "b"], ["x"], ["c", "d"], [documents[4]], ["e"]]
 
 
+def test_a_request_that_comes_during_a_large_ones_turn_is_next_and_alone(monkeypatch):
+    monkeypatch.setattr(batches, "BATCH", 500)
+    seen = []
+
+    def find(documents, options):
+        seen.append("".join(documents))
+        if len(seen) == 1:
+            finder.submit(["x"])
+        return documents
+
+    monkeypatch.setattr(finding, "find_here", find)
+    with closing(Finder(None)) as finder:
+        finder.submit(list("abcdef")).result(30)
+    assert seen == ["ab", "x", "cd", "ef"]
+
+
 def test_a_bad_or_cancelled_request_harms_no_other(held):
     good, bad, cancelled, last = (held.submit([text]) for text in ("a", "bad", "b", "c"))
     cancelled.cancel()

@@ -9,6 +9,7 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import ValidationError
 
 from keyphrase_hf import __version__
+from keyphrase_hf.documents.vocabularies.labels import language_of
 from keyphrase_hf.schema.document import Keyphrase, Source, join_source
 from keyphrase_hf.server.limits import MAX_FIELDS
 from keyphrase_hf.server.projects import Project, project_of
@@ -147,8 +148,6 @@ async def _suggest(
 def _label_language(project: Project, tag: str) -> str:
     if not tag or not project.languages:  # labels with no language are for any
         return ""
-    from keyphrase_hf.documents.vocabularies.labels import language_of
-
     if (code := language_of(tag)) not in project.languages:
         known = ", ".join(project.languages)
         raise HTTPException(400, f"{project.name} has no labels in {tag!r}, only in {known}.")
