@@ -20,7 +20,7 @@ from .limits import MAX_REQUESTS, MAX_WAITING
 from .worker import Results, Worker
 
 _LINGER = 0.025  # seconds at most, in which clients that were answered together may ask again
-_WARM_UP: list[Source] = ["The first text takes longer than the others."]
+_WARM_UP: list[Source] = ["2020 - 2024"]  # in no language, so no vocabulary warns of it
 
 
 class Finder:

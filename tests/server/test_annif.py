@@ -164,6 +164,13 @@ def test_train_goes_to_the_vocabularies_that_it_is_for(tmp_path, crops, caplog):
         connect(tmp_path, vocabularies=(crops, crops.with_suffix(".ttl.gz")))
 
 
+def test_a_vocabulary_with_no_english_starts_quietly(tmp_path, caplog):
+    (terms := tmp_path / "terms.csv").write_text("uri,label_de\nurn:x:1,Dürre\n", encoding="utf-8")
+    with connect(tmp_path, vocabularies=(terms,)) as client:
+        assert suggested(client, project="/v1/projects/terms", text=GERMAN) == ["urn:x:1"]
+    assert not caplog.text
+
+
 GERMAN = "Die lange Dürre hat die Ernte auf den kleinen Höfen der Region fast ganz vernichtet. "
 
 
