@@ -7,7 +7,9 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from concurrent.futures import BrokenExecutor
+from contextlib import closing, suppress
+from functools import partial
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -43,7 +45,7 @@ def map_in_processes(work: Callable[[T], R], chunks: Iterable[T], jobs: int | No
 
 
 def _in_pool(work: Callable[[T], R], chunks: Iterator[T], jobs: int | None) -> Iterator[R]:
-    from multiprocessing import Pipe, current_process, get_context
+    from multiprocessing import current_process
 
     import loky
 
@@ -51,34 +53,54 @@ def _in_pool(work: Callable[[T], R], chunks: Iterator[T], jobs: int | None) -> I
     if len(first) == 1 or current_process().daemon:  # which may have no children
         yield from map(work, chain(first, chunks))
         return
-    # A fork shares the open model, but copies no thread, and torch has some. Otherwise loky starts
-    # workers afresh. Neither way needs a `__main__` guard.
+    # A fork shares the open model, but copies no thread, and torch has some.
     forks = sys.platform == "linux" and threading.active_count() == 1 and "torch" not in sys.modules
-    lifeline, held = Pipe(duplex=False)
-    pool = loky.ProcessPoolExecutor(
-        len(first),
-        context=get_context("fork") if forks else None,
-        initializer=_start,
-        initargs=(work, lifeline, held),
-        env=_ONE_THREAD,
-    )
-    pending: deque[Any] = deque()
-    try:
+    pending: deque[Callable[[], R]] = deque()
+    with closing(Pool(work, len(first), forks)) as pool:
         for chunk in chain(first, chunks):
-            pending.append(pool.submit(_do, chunk))
+            pending.append(pool.submit(chunk))
             if len(pending) > 2 * len(first):
-                yield pending.popleft().result()
+                yield pending.popleft()()
         while pending:
-            yield pending.popleft().result()
-    except loky.BrokenProcessPool as error:
-        raise OSError(
-            "A worker process died, perhaps for lack of memory. Try fewer jobs."
-        ) from error
-    finally:
-        for future in pending:
-            future.cancel()
-        pool.shutdown()
-        held.close()
+            yield pending.popleft()()
+
+
+class WorkerDied(OSError):
+    pass
+
+
+class Pool:
+    """Processes that each hold a copy of `work`. None needs a `__main__` guard, or outlives us."""
+
+    def __init__(self, work: Callable[[Any], Any], size: int, forks: bool = False) -> None:
+        from multiprocessing import Pipe, get_context
+
+        import loky
+
+        lifeline, self._held = Pipe(duplex=False)
+        self._executor = loky.ProcessPoolExecutor(
+            size,
+            context=get_context("fork") if forks else None,
+            initializer=_start,
+            initargs=(work, lifeline, self._held),
+            env=_ONE_THREAD,
+        )
+
+    def submit(self, chunk: Any) -> Callable[[], Any]:
+        """Start the work, and return a function that waits for its result."""
+        future = _unless_broken(self._executor.submit, _do, chunk)
+        return partial(_unless_broken, future.result)
+
+    def close(self) -> None:
+        self._executor.shutdown(kill_workers=True)
+        self._held.close()
+
+
+def _unless_broken(call: Callable[..., R], *arguments: Any) -> R:
+    try:
+        return call(*arguments)
+    except BrokenExecutor as error:
+        raise WorkerDied("A worker process died, perhaps for lack of memory.") from error
 
 
 def _start(work: Callable[[Any], Any], lifeline: Any, parents_end: Any) -> None:

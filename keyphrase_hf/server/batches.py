@@ -12,10 +12,11 @@ from typing import Any
 
 from starlette.exceptions import HTTPException
 
+from keyphrase_hf.processes import WorkerDied
 from keyphrase_hf.schema.document import Source
 from keyphrase_hf.schema.sources import weight
 
-from .worker import Results, WorkerDied
+from .worker import Results
 
 BATCH = 40_000  # characters: some 30 abstracts
 

@@ -106,7 +106,7 @@ def workers():
     files = Path("/proc/self/task").glob("*/children")
     children = [pid for file in files for pid in file.read_text("utf-8").split()]
     return {
-        int(pid) for pid in children if b"worker.py" in Path(f"/proc/{pid}/cmdline").read_bytes()
+        int(pid) for pid in children if b"popen_loky" in Path(f"/proc/{pid}/cmdline").read_bytes()
     }
 
 
