@@ -2,9 +2,12 @@
 
     python benchmarks/vocabularies.py DATA --split test
     python benchmarks/vocabularies.py DATA --split test --annif ANNIF_VENV/bin/annif
+    python benchmarks/vocabularies.py DATA --german FILE --encoder NAME
 
 DATA holds inspec-terms.tsv, agrovoc.rdf.gz and the inspec-* and fao-* documents. Annif needs an
 environment of its own, with NLTK's punkt_tab. Its MLLM cannot run untrained.
+
+With --german: the share of the top five by STW's German labels that its English ones give alone.
 """
 
 import argparse
@@ -15,15 +18,19 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Iterable
+from itertools import islice
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
 from keyphrase_hf import find_keyphrases, read_documents
 from keyphrase_hf.documents.vocabularies import read_concepts
 from keyphrase_hf.schema.document import Document
+from keyphrase_hf.schema.vocabulary import Vocabulary, open_vocabulary
 from keyphrase_hf.text.matching import match_key
 
 K = 5
+GERMAN = 100  # documents; examples/fit_concept_weights.py learns from the rest
 # Each corpus's vocabulary, and the split that may be learnt from.
 CORPORA = {"inspec": ("inspec-terms.tsv", "train"), "fao": ("agrovoc.rdf.gz", "validation")}
 PROJECT = "[mllm]\nname=MLLM\nlanguage=en\nbackend=mllm\nanalyzer=snowball(english)\nvocab=terms\n"
@@ -38,9 +45,21 @@ def f1(documents: list[Document], lists: Iterable[list[str]]) -> float:
     return fmean(scores)
 
 
-def ours(vocabulary: Path, train: list[Document] | None, test: list[Document]) -> list[list[str]]:
-    lists = find_keyphrases(test, vocabulary=vocabulary, train=train)
-    return [[keyphrase["phrase"] for keyphrase in keyphrases] for keyphrases in lists]
+def ours(test: list[Document], **options: Any) -> list[list[str]]:
+    return [[k["phrase"] for k in keyphrases] for keyphrases in find_keyphrases(test, **options)]
+
+
+def across_languages(file: Path, thesaurus: Path, encoder: str | None) -> float:
+    documents, whole = list(islice(read_documents(file), GERMAN)), open_vocabulary(thesaurus)
+    english = Vocabulary([concept.only_in("en") for concept in whole.concepts])
+    wanted, found = (
+        {(i, k["concept"]) for i, keyphrases in enumerate(lists) for k in keyphrases}
+        for lists in (
+            find_keyphrases(documents, vocabulary=whole, top_k=K),
+            find_keyphrases(documents, vocabulary=english, top_k=K, encoder=encoder),
+        )
+    )
+    return len(wanted & found) / len(wanted)
 
 
 def annif(
@@ -80,7 +99,13 @@ def main() -> None:
     parser.add_argument("--corpora", nargs="+", choices=CORPORA, default=list(CORPORA))
     parser.add_argument("--annif", type=Path, help="Annif's program, to measure in place of ours")
     parser.add_argument("--train", action="store_true", help="ours learns from indexed documents")
+    parser.add_argument("--encoder", help="ours also uses this sentence encoder")
+    parser.add_argument("--german", type=Path, help="documents, to measure across languages")
     args = parser.parse_args()
+    if args.german:
+        share = across_languages(args.german, args.data / "stw.ttl.gz", args.encoder)
+        print(json.dumps({"corpus": args.german.name, "come back": round(share, 3)}))
+        return
     for corpus in args.corpora:
         file, learnt = CORPORA[corpus]
         train, test = (
@@ -93,7 +118,8 @@ def main() -> None:
         if args.annif:
             lists = annif(args.annif, args.data / file, train, test)
         else:
-            lists = ours(args.data / file, train if args.train else None, test)
+            options = {"train": train if args.train else None, "encoder": args.encoder}
+            lists = ours(test, vocabulary=args.data / file, **options)
         report = {"corpus": f"{corpus}-{args.split}", f"f1@{K}": round(f1(test, lists), 4)}
         print(json.dumps(report | {"seconds": round(time.perf_counter() - start)}), flush=True)
 

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,6 @@ from keyphrase_hf.text.words import Text
 PHRASES = 120  # of the model's, that count
 TOPIC_PHRASES = 30  # that stand for the document's topic
 REACH = 30  # concepts that each kind of evidence may add to those in the text
-LEAST_VOTE = 0.25  # the share of like documents that a concept needs, with no other evidence
 
 
 class Evidence(NamedTuple):
@@ -64,9 +64,7 @@ class Witness:
         """
         index, (rows, shares, commonness) = self.index, self.index.term_table
         mentions = find_mentions(index, text, foreign)
-        table = [
-            (m.form.concept, m.start, m.form.preferred, m.inflected, m.nested) for m in mentions
-        ]
+        table = [(m.form.concept, m.start, m.form.preferred, m.inexact, m.nested) for m in mentions]
         mentioned, starts, preferred, inflected, nested = np.array(table, int).reshape(-1, 5).T
         named, firsts, counts = np.unique(mentioned, return_index=True, return_counts=True)
         phrases = self._phrases(ranked, set(named.tolist()))
@@ -79,10 +77,11 @@ class Witness:
         stress = native * shares.add_rows([rows[term] for term in stressed], _saturated(weights))
         cover = native * shares.add_rows([rows[term] for term in terms if term in rows])
         linked = index.links.add_rows(named, np.minimum(counts * 1000 / (len(text) + 900), 1))
-        reached = map(_best, (native * phrases.of_concept, stress, native * linked, meant))
-        guessed = np.setdiff1d(np.concatenate(list(reached)), named)
-        guessed = guessed[Siblings(index, text, mentions, foreign).allow(guessed)]
-        concepts = np.unique(np.concatenate([named, guessed, _best(votes, LEAST_VOTE)]))
+        siblings = Siblings(index, text, mentions)
+        reached = map(_best, (native * phrases.of_concept, stress, native * linked))
+        guesses = {*filter(siblings.has_its_words, set(chain(*reached))), *_best(meant)}
+        guesses = {concept for concept in guesses if siblings.has_its_marks(concept, foreign)}
+        concepts = np.array(sorted(guesses.union(named.tolist(), _best(votes))), int)
         likeness = self._meanings_of(concepts) @ phrases.topic
 
         def total(values: np.ndarray | None = None) -> np.ndarray:
@@ -127,7 +126,7 @@ class Witness:
 
     def _read_label(self, concept: int) -> _Label:
         index, words = self.index, self.index.first[concept].words
-        roots = tuple(map(index.root, index.content(concept))) or ("",)
+        roots = tuple(index.roots[concept]) or ("",)
         everyday = sum(word in index.language.kinds for word in words) / max(len(words), 1)
         return _Label(roots, everyday, len(index.shown[concept]))
 
@@ -160,10 +159,10 @@ def _saturated(scores: np.ndarray) -> np.ndarray:
     return scores / (scores + 0.01)
 
 
-def _best(scores: np.ndarray | None, least: float = 0) -> np.ndarray:
+def _best(scores: np.ndarray | None) -> list[int]:
     if scores is None:
-        return np.zeros(0, int)
-    places = (scores > least).nonzero()[0]
-    return (
-        places[np.argpartition(-scores[places], REACH)[:REACH]] if len(places) > REACH else places
-    )
+        return []
+    places = (scores > 0).nonzero()[0]
+    if len(places) > REACH:
+        places = places[np.argpartition(-scores[places], REACH)[:REACH]]
+    return places.tolist()

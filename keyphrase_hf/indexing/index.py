@@ -148,18 +148,25 @@ class ConceptIndex:
         return Ragged(*np.divmod(cells, len(self)), 1, (len(self), len(self)))
 
     @cached_property
+    def uses(self) -> Counter[str]:
+        """How many concepts have each root in their first label."""
+        return Counter(chain.from_iterable(self.roots))
+
+    @cached_property
+    def roots(self) -> list[dict[str, str]]:
+        """Of each first label's content words, with those words."""
+        return [{self.root(word): word for word in self.content(i)} for i in range(len(self))]
+
+    @cached_property
     def term_table(self) -> TermTable:
         rows: dict[str, int] = {}
-        contents = list(map(self.content, range(len(self))))
-        roots = [{self.root(word): word for word in words} for words in contents]
-        labels_with = Counter(chain.from_iterable(roots))
         cells = [
             (
                 rows.setdefault(root if len(own) > 1 else self.lone(word), len(rows)),
-                concept,
-                labels_with[root],
+                i,
+                self.uses[root],
             )
-            for concept, own in enumerate(roots)
+            for i, own in enumerate(self.roots)
             for root, word in own.items()
         ]
         (terms, concepts, uses), size = np.array(cells, int).reshape(-1, 3).T, len(self)

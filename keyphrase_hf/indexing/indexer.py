@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -32,7 +32,8 @@ SETTINGS = {"keep_above": 3e-4, "absent_weight": 1, "length_bonus": 0, "fragment
 LEAST_GUESS = 0.03  # the score that a concept needs if the text does not name it
 
 
-class Reading(NamedTuple):
+@dataclass(frozen=True)
+class Reading:
     """A text, with the labels that it is matched to."""
 
     text: Text
@@ -113,17 +114,18 @@ class _Indexer:
         options: Options,
     ) -> Evidence:
         """Its "odds" are the log-odds: by words, then with the encoder, then with the votes."""
-        text, index, foreign = reading
+        text, index, foreign = reading.text, reading.index, bool(reading.foreign)
         if index not in self._witnesses:
             self._witnesses[index] = Witness(index, PhraseVectors(self.reader, network.pieces))
-        meant, precedents = {}, options.train and self._precedents(options.train)
+        meant = {}
         if options.encoder is not None:
             best = list(islice(filter(None, map(speller.spell, ranked)), PHRASES))
-            meanings = self._meanings(index, open_encoder(options.encoder))
+            meanings = self._meanings(index, options.encoder)
             meant = meanings.features([k["phrase"] for k in best], [k["score"] for k in best])
-        votes = precedents and precedents.votes(text)
+        votes = self._precedents(options.train).votes(text) if options.train else None
+        shares = votes.shares if votes else None
         evidence = self._witnesses[index].evidence(
-            text, ranked, bool(foreign), meant.get("meant"), votes and votes.shares
+            text, ranked, foreign, meant.get("meant"), shares
         )
 
         concepts, features = evidence.concepts, evidence.features
@@ -133,7 +135,7 @@ class _Indexer:
             features |= {"by_words": odds}
             odds = log_odds(features, TRANSLATED if foreign else ENCODED)
         if votes:
-            features |= precedents.features(votes, concepts, odds)
+            features |= votes.features(concepts, odds)
             odds = np.where(votes.refused[concepts], -np.inf, log_odds(features, TRAINED))
         features["odds"] = odds
         return evidence
@@ -148,7 +150,7 @@ def _words_named(reading: Reading) -> int:
 
 
 def _select(reading: Reading, evidence: Evidence, options: Options) -> list[Keyphrase]:
-    (text, index, _), (concepts, features, mentions) = reading, evidence
+    text, index, (concepts, features, mentions) = reading.text, reading.index, evidence
     scores = 1 / (1 + np.exp(-features["odds"]))
     order = np.argsort(-scores, kind="stable")
     order = order[(scores > np.where(features["count"] > 0, 0, LEAST_GUESS))[order]]

@@ -26,8 +26,8 @@ def open_encoder(name: str) -> Encoder:
 
 
 class Meanings:
-    def __init__(self, index: ConceptIndex, encoder: Encoder) -> None:
-        self.encoder = encoder
+    def __init__(self, index: ConceptIndex, name: str) -> None:
+        self.encoder = encoder = open_encoder(name)
         labels = [concept.labels_in(index.code) for concept in index.concepts]
         self.vectors = encoder.of_labels([label for of_concept in labels for label in of_concept])
         self.firsts = np.cumsum([0, *map(len, labels[:-1])])

@@ -7,7 +7,7 @@ import regex
 from keyphrase_hf.indexing.index import SYMBOL, ConceptIndex, Form
 from keyphrase_hf.text.keys import may_be_one, written
 from keyphrase_hf.text.languages import FUNCTION
-from keyphrase_hf.text.words import LOWER, UPPER, Gap, Text
+from keyphrase_hf.text.words import CAPITAL, LOWER, UPPER, Gap, Text
 
 _LATIN = regex.compile(r"\p{Latin}")
 _ACRONYM_LETTERS = 5
@@ -17,7 +17,7 @@ class Mention(NamedTuple):
     start: int
     size: int
     form: Form
-    inflected: bool  # or in another spelling
+    inexact: bool  # inflected, or in another spelling
     nested: bool  # inside a longer one
 
 
@@ -52,6 +52,7 @@ class _Cases:
     def __init__(self, text: Text, language: str) -> None:
         self.text, self.words, self.cases = text, text.words, text.shapes.cases.tobytes()
         self.has_capitals = bool(text.shapes.cases[1:].any())
+        self.is_english = language == "en"
         self.nouns_have_capitals = language == "de" and self.has_capitals
 
     def is_acronym(self, at: int) -> bool:
@@ -69,7 +70,14 @@ class _Cases:
             return not (is_article and self.has_capitals and form.label.endswith(" A"))
         if self.is_acronym(start):  # "AIDS" is no form of "aid"
             return word == "".join(form.words).replace(".", "") or not word.isascii()
+        if case == CAPITAL and self.is_english and (word,) != form.words and self._is_name(start):
+            return len(word) + form.preferred > len(form.words[0])
         return not (self.nouns_have_capitals and case == LOWER and form.label[0].isupper())
+
+    def _is_name(self, at: int) -> bool:
+        """A lone capital inside a sentence: "Horn" is then not horns, nor "Colón" the colon."""
+        near = self.cases[max(at - 1, 0) : at + 2]
+        return self.text.gaps[at] != Gap.STOP and near.count(LOWER) == len(near) - 1
 
     def _is_acronym_of(self, label: str, start: int, end: int) -> bool:
         """As "ICUs", "I.C.U." and the "Icu" inside a sentence are of "ICU". "SARS" is not "SAR"."""

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Container, Iterable
 from functools import lru_cache
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,9 +17,10 @@ from keyphrase_hf.text.words import Text, split_words
 from keyphrase_hf.tokenization.piece_reader import PieceReader
 
 NEIGHBOURS = 20
-POWER = 3  # of a neighbour's cosine, which is its vote
-ABSTENTION = 0.015  # a vote for nothing, so that distant neighbours say little
+POWER = 2.5  # of a neighbour's cosine, which is its vote
+ABSTENTION = 0.035  # a vote for nothing, so that distant neighbours say little
 UNSEEN = 200  # documents of other words: among three on housing, "rent" would count as common
+LEAST_SHARE = 0.25  # of the vote among a few documents, where one shared word wins much of it
 LIKE = 0.12  # the cosine from which a refusal holds
 logger = logging.getLogger(__name__)
 
@@ -27,6 +28,12 @@ logger = logging.getLogger(__name__)
 class Votes(NamedTuple):
     shares: np.ndarray  # of each concept among the most similar documents
     refused: np.ndarray  # whether like documents rejected it more than they took it
+    uses: np.ndarray  # in all the documents
+
+    def features(self, concepts: np.ndarray, odds: np.ndarray) -> dict[str, np.ndarray]:
+        """`odds` are those without training. They count for less, the stronger the vote."""
+        vote, uses = np.sqrt(self.shares[concepts]), np.log1p(self.uses[concepts])
+        return {"untrained": odds, "votes": vote, "both": odds * vote, "uses": uses}
 
 
 class Precedents:
@@ -58,6 +65,7 @@ class Precedents:
         self.assigned, self.rejected = (
             _table(of, len(vocabulary.concepts)) for of in (assigned, rejected)
         )
+        self.least_share = LEAST_SHARE * (1 - size / UNSEEN)
         self.uses = self.assigned.add_rows(np.arange(size))
 
     def votes(self, text: Text) -> Votes:
@@ -67,6 +75,7 @@ class Precedents:
         nearest = np.argsort(-voting, kind="stable")[:NEIGHBOURS]
         weights = voting[nearest] ** POWER
         shares = self.assigned.add_rows(nearest, weights / (weights.sum() + ABSTENTION))
+        shares[shares < self.least_share] = 0
 
         refused = self._refused(similarity)
         for concept in refused.nonzero()[0].tolist():
@@ -74,12 +83,7 @@ class Precedents:
             own = self._words_of(concept, text.language.code)
             if not bag.keys().isdisjoint(own):
                 refused[concept] = self._refused(self._similarity(bag, own))[concept]
-        return Votes(shares, refused)
-
-    def features(self, votes: Votes, concepts: np.ndarray, odds: Any) -> dict[str, np.ndarray]:
-        """`odds` are those without training. They count for less, the stronger the vote."""
-        vote, uses = np.sqrt(votes.shares[concepts]), np.log1p(self.uses[concepts])
-        return {"untrained": odds, "votes": vote, "both": odds * vote, "uses": uses}
+        return Votes(shares, refused, self.uses)
 
     def _words_of(self, concept: int, language: str) -> Counter[str]:
         return _bag(self.reader.read(self.concepts[concept].labels_in(language)[:1], language)[0])

@@ -3,8 +3,6 @@
 from functools import cached_property
 from itertools import pairwise
 
-import numpy as np
-
 from keyphrase_hf.indexing.index import ConceptIndex
 from keyphrase_hf.indexing.mentions import Mention
 from keyphrase_hf.indexing.terms import marks
@@ -14,30 +12,33 @@ from keyphrase_hf.text.words import Text
 
 
 class Siblings:
-    def __init__(
-        self, index: ConceptIndex, text: Text, mentions: list[Mention], foreign: bool
-    ) -> None:
-        self.index, self.words, self.foreign = index, written(text), foreign
+    """Tests for the concepts that one text does not name."""
+
+    def __init__(self, index: ConceptIndex, text: Text, mentions: list[Mention]) -> None:
+        self.index, self.words = index, written(text)
         self.roots = set(map(index.root, set(self.words)))
         named = {mention.form.words for mention in mentions if mention.size > 1}
         self.frames = {frame for words in named for frame in self._frames(words)}
 
-    def allow(self, concepts: np.ndarray) -> np.ndarray:
-        """For concepts that the text does not name."""
-        return np.array([self._may_be_meant(concept) for concept in concepts.tolist()], bool)
+    def has_its_words(self, concept: int) -> bool:
+        """Not if the text lacks one that is this label's alone, or has another in its place."""
+        roots, uses = self.index.roots[concept].keys(), self.index.uses
+        if len(roots) > 1 and any(uses[root] == 1 for root in roots - self.roots):
+            return False  # "Oryza glaberrima" for any Oryza
+        frames = self._frames(self.index.first[concept].words) if self.frames else {}
+        # "acute leukemia" beside a named "chronic leukemia"
+        return all(root in self.roots for frame, root in frames.items() if frame in self.frames)
 
-    def _may_be_meant(self, concept: int) -> bool:
-        form = self.index.first[concept]
-        for frame, word in self._frames(form.words).items() if self.frames else ():
-            if frame in self.frames and word not in self.roots:
-                return False  # "acute leukemia" beside a named "chronic leukemia"
-        own = tuple(map(self.index.term, form.words))
-        for mark in (term for text in marks(form.label) for term in self.index.key(text)):
-            beside = [pair for pair in pairwise(own) if mark in pair and not self.foreign]
-            if not beside and self.index.root(mark) not in self.roots:
+    def has_its_marks(self, concept: int, foreign: bool) -> bool:
+        """The D of "Vitamin D" must stand beside the vitamin, or anywhere in a `foreign` text."""
+        index, form = self.index, self.index.first[concept]
+        for mark in (term for text in marks(form.label) for term in index.key(text)):
+            beside = [pair for pair in pairwise(map(index.term, form.words)) if mark in pair]
+            if beside and not foreign:
+                if self._pairs.isdisjoint(beside + [pair[::-1] for pair in beside]):
+                    return False
+            elif index.root(mark) not in self.roots:
                 return False
-            if beside and self._pairs.isdisjoint(beside + [pair[::-1] for pair in beside]):
-                return False  # "Vitamin D" needs a D beside the vitamin
         return True
 
     def _frames(self, words: tuple[str, ...]) -> dict[Key, str]:

@@ -97,7 +97,10 @@ whites windows works
 """
 NOT_PLURALS = frozenset(_SUBJECTS.split())  # on their own; "population genetic" is only a slip
 _IRREGULAR = dict(pair.split(":") for pair in _PAIRS.split())
-_PEOPLES = _each("{0}länder {0}ländern", "aus in eng hol nieder").split()  # are no plurals of lands
+_GERMAN_BASES = """boden bogen daten eisen essen fläche garten hafen kosten kuchen laden leben
+polen rahmen reifen reise schaden wagen wesen wissen zeichen"""  # no forms of Rahm, Reis or Wage
+_IRREGULAR |= {word: word for word in _GERMAN_BASES.split()}
+_PEOPLES = _each("{0}länder {0}ländern", "aus in eng hol nieder").split()  # nor these of lands
 _IRREGULAR |= {people: people.removesuffix("n") for people in _PEOPLES}
 _STEMMED = Languages({})
 

@@ -79,6 +79,8 @@ def test_links_and_qualifiers_tell_namesakes_apart(table):
         ("Healthcare", "The cost of health care", "health care"),
         ("data sets", "We share two datasets", "datasets"),
         ("Information", "Geese fly in formation", None),
+        ("Horns", "A beetle that was named by Horn in 1880", None),
+        ("Quebec", "The forests of Québec in winter", "Québec"),
         ("Cyclin G", "The joy of cycling", None),
         ("Vitamin A", "Which is the vitamin a child in Peru needs?", None),
         ("Cr(VI)", "Water with Cr(VI) in it", "Cr(VI)"),
@@ -107,6 +109,7 @@ def test_a_qualified_label_is_present_only_in_its_own_sense(table):
     [
         ("communication in universities", "Communication", "Communism; Communities; Universe"),
         ("vitamin A deficiency", "Vitamin A", "Vitamin D; Vitamin D deficiency; Vitamin B12"),
+        ("Oryza sativa", "Oryza", "Oryza glaberrima"),
         ("vitamin C", "Adults", "Vitamin A; Vitamin D"),
         ("type 1 diabetes", "Diabetes, Type 1", "Diabetes, Type 2"),
         ("acute myeloid leukemia", "Acute myeloid leukemia", "Chronic myeloid leukemia"),

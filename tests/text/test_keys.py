@@ -26,7 +26,8 @@ SAME = {
 APART = {
     "en": "communism communication; hospitality hospitals; severity several; organs organization;"
     "economics economic; wells well; housing house; 1990s 1990",
-    "de": "Arbeiter Arbeit; Regierung regieren; Bär Bar; Fischer Fische; Ausländer Ausland",
+    "de": "Arbeiter Arbeit; Regierung regieren; Bär Bar; Fischer Fische; Ausländer Ausland;"
+    "Rahmen Rahm",
     "es": "comunismo comunidad; año ano; cantó canto; política político",
     "fr": "communisme communication; marché marche; côte côté",
     "sv": "får far; frihet fri",
