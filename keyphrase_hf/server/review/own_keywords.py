@@ -7,6 +7,7 @@ from typing import Any
 
 import regex
 
+from keyphrase_hf.documents.cleaning import one_line
 from keyphrase_hf.documents.keywords import split_keyphrases, tidy_keyphrases
 from keyphrase_hf.documents.latex import decode_latex
 from keyphrase_hf.documents.record import Original, Record
@@ -17,7 +18,10 @@ _BIBTEX_FIELD = (  # its start, and then its text up to the closing mark
     r'(?:\{(?<text>(?:\\.|[^{}\\]|\{(?&text)\})*+)|"(?:\\.|[^"\\])*+)'
 )
 _CUT = "\ufdd1"  # between an entry's head and tail; Unicode keeps it for such use
+_PIECE = re.compile(r"(?s)(?:\\.|[^,;|•·，、；،؛])*.?")  # up to what may be a separator
+_LONGEST = 4  # pieces of one keyword
 
+Split = Callable[[str], list[str]]
 Sift = Callable[[str], list[str] | None]  # the keywords that are left of a text, if it loses any
 
 
@@ -45,10 +49,14 @@ def without_keywords(record: Record, rejected: set[str]) -> Record:
     def left(keywords: list[str]) -> list[str]:
         return [keyword for keyword in keywords if keyword.casefold() not in rejected]
 
-    def sift(text: str) -> list[str] | None:
+    def split(text: str) -> list[str]:
+        """At commas only if the reader did."""
         keywords = split_keyphrases(text, commas=False)
-        if not any(keyword.casefold() in own for keyword in keywords):
-            keywords = split_keyphrases(text, commas=True)
+        is_read = any(keyword.casefold() in own for keyword in keywords)
+        return keywords if is_read else split_keyphrases(text, commas=True)
+
+    def sift(text: str) -> list[str] | None:
+        keywords = split(text)
         return None if left(keywords) == keywords else left(keywords)
 
     def cell(value: Any) -> Any:
@@ -59,8 +67,10 @@ def without_keywords(record: Record, rejected: set[str]) -> Record:
 
     names = record.layout.keyphrases if record.layout else []
     original = record.original
-    if original:
-        original = (_ris if original.format == "ris" else _bibtex)(original, sift)
+    if original and original.format == "ris":
+        original = _ris(original, sift)
+    elif original:
+        original = _bibtex(original, split, rejected)
     return replace(
         record,
         document={**record.document, "keyphrases": left(record.document["keyphrases"])},
@@ -80,21 +90,38 @@ def _ris(original: Original, sift: Sift) -> Original:
     return replace(original, head=re.sub(_RIS_FIELD, field, original.head))
 
 
-def _bibtex(original: Original, sift: Sift) -> Original:
+def _bibtex(original: Original, split: Split, rejected: set[str]) -> Original:
     """The other keywords keep their LaTeX."""
 
-    def sifted(text: str, decode: Callable[[str], str]) -> str:
-        mark = ";" if ";" in re.sub(r"\\.|&#?\w+;", "", text) else ","
-        rests = ((piece, sift(decode(" ".join(piece.split())))) for piece in text.split(mark))
-        return mark.join(piece for piece, rest in rests if rest != []).lstrip()
+    def keywords(latex: str) -> set[str]:
+        text = decode_latex(one_line(re.sub(r"(?<!\\)[{}]", "", latex) if _stray(latex) else latex))
+        return {keyword.casefold() for keyword in split(text)}
+
+    def sifted(latex: str) -> str:
+        """A keyword may hold a separator, so a run of pieces goes only if no other suffers."""
+        wanted, pieces = keywords(latex) - rejected, _PIECE.findall(latex)
+        for size in range(1, _LONGEST + 1):
+            for at in range(len(pieces) - size + 1):
+                run = "".join(pieces[at : at + size])
+                if (found := keywords(run)) and found <= rejected:
+                    rest = [*pieces[:at], _stray(run), *[""] * (size - 1), *pieces[at + size :]]
+                    pieces = rest if wanted <= keywords("".join(rest)) else pieces
+        text = "".join(pieces)
+        return latex if text == latex else re.sub(r"^\s+|(?<!\\)[\s,;|]+(?=\}*$)", "", text)
 
     def field(found: Any) -> str:
         start = found.end(1) + 1 - found.start()
         text = found[0][start:]
-        rest = sifted(text.replace(_CUT, ""), decode_latex)
-        is_whole = rest.count("{") - rest.count("}") == text.count("{") - text.count("}")
-        return found[0][:start] + rest + _CUT * (_CUT in text) if is_whole else found[0]
+        return found[0][:start] + sifted(text.replace(_CUT, "")) + _CUT * (_CUT in text)
 
     entry = original.head + _CUT + original.tail
     head, _, tail = regex.sub(_BIBTEX_FIELD, field, entry).partition(_CUT)
-    return replace(original, head=head, tail=tail, keywords=sifted(original.keywords, str))
+    return replace(original, head=head, tail=tail, keywords=sifted(original.keywords))
+
+
+def _stray(latex: str) -> str:
+    """The braces whose partners are outside it."""
+    braces = "".join(re.findall(r"(?<!\\)[{}]", latex))
+    while "{}" in braces:
+        braces = braces.replace("{}", "")
+    return braces
