@@ -100,7 +100,7 @@ def _bibtex(original: Original, split: Split, rejected: set[str]) -> Original:
     def sifted(latex: str) -> str:
         """A keyword may hold a separator, so a run of pieces goes only if no other suffers."""
         wanted, pieces = keywords(latex) - rejected, _PIECE.findall(latex)
-        for size in range(1, _LONGEST + 1):
+        for size in range(_LONGEST, 0, -1):
             for at in range(len(pieces) - size + 1):
                 run = "".join(pieces[at : at + size])
                 if (found := keywords(run)) and found <= rejected:
