@@ -18,6 +18,8 @@ from .reading import Reading, read_file, read_thesaurus
 from .store import Key, Store, StoredFile
 from .thesaurus import Thesaurus
 
+_PATIENCE = 5  # seconds, so that a page which was left open goes on after a restart
+
 
 @dataclass
 class Library:
@@ -54,13 +56,18 @@ class Collection:
             return self.jobs["reading"]
 
     def library(self) -> Library:
-        if (job := self.reading()).state != "done":
-            raise HTTPException(409, "The collection's files have not been read yet.")
+        job = self.reading()
+        job.ended.wait(_PATIENCE)
+        if job.state != "done":
+            raise HTTPException(
+                409, "The collection's files have not been read yet, so this was not done."
+            )
         return job.result
 
     def papers(self) -> Papers:
+        library = self.library()
         with self._lock:
-            library, decisions = self.library(), self.store.pairs()
+            decisions = self.store.pairs()
             if library.papers is None or library.papers.decisions != decisions:
                 library.papers = Papers(library.records, library.pairs, decisions)
             return library.papers

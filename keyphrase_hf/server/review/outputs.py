@@ -1,5 +1,6 @@
 """Downloads and the map: the commands' writers, given the papers with the decisions applied."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -11,11 +12,14 @@ from typing import Any, NamedTuple
 from keyphrase_hf.documents.record import Record
 from keyphrase_hf.reports import open_output, open_records
 from keyphrase_hf.reports.destination import Destination
+from keyphrase_hf.reports.entries import new_keywords
 
 from .jobs import Job
 from .own_keywords import without_keywords
 from .papers import Paper
 from .review import Review
+
+logger = logging.getLogger(__name__)
 
 
 class Output(NamedTuple):
@@ -25,7 +29,7 @@ class Output(NamedTuple):
 
 def write_download(review: Review, suffix: str, suggest: bool, job: Job) -> Output:
     """`suggest` says whether a paper that nobody has reviewed gets the model's phrases."""
-    papers = review.papers.all
+    papers, repeats = review.papers.all, []
     with _file(suffix) as path:
         if suffix == ".jsonl":
             _write_decisions(review, path)
@@ -37,8 +41,16 @@ def write_download(review: Review, suffix: str, suggest: bool, job: Job) -> Outp
                 record = _record(review, paper)
                 if suffix in {".csv", ".xlsx"}:
                     record = _marked(record, review.is_reviewed(paper))
+                elif review.is_reviewed(paper):
+                    repeats += _repeats(record, keyphrases, suffix)
                 write(record, keyphrases)
             job.report("Writing the file")
+        if repeats:
+            logger.warning(
+                "%d accepted phrase(s) were not added, since their records have another form of "
+                "them: %.500s.",
+                *(len(repeats), "; ".join(repeats)),
+            )
         return Output(suffix, path.read_bytes())
 
 
@@ -95,6 +107,13 @@ def _accepted(review: Review, paper: Paper) -> Iterator[dict[str, Any]]:
 def _record(review: Review, paper: Paper) -> Record:
     rejected = {key for key, decision in review.decisions(paper).items() if not decision.accepted}
     return without_keywords(paper.record, rejected)
+
+
+def _repeats(record: Record, keyphrases: list[Any], suffix: str) -> list[str]:
+    """The phrases that the writer takes for inflections of the record's other keywords."""
+    added = new_keywords(record, keyphrases, record.original_in(suffix[1:]))
+    held = {keyword.casefold() for keyword in (*record.document["keyphrases"], *added)}
+    return [k["phrase"] for k in keyphrases if k["phrase"].casefold() not in held]
 
 
 def _marked(record: Record, is_reviewed: bool) -> Record:

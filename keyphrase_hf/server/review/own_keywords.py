@@ -87,7 +87,9 @@ def _ris(original: Original, sift: Sift) -> Original:
         kept = (k for line, rest in lines for k in ([line.strip()] if rest is None else rest))
         return "".join(f"{found[1]}  - {keyword}\n" for keyword in kept if keyword)
 
-    return replace(original, head=re.sub(_RIS_FIELD, field, original.head))
+    head = re.sub(_RIS_FIELD, field, original.head)
+    left = (text for tag, text in re.findall(_RIS_FIELD, head) if tag == "KW")
+    return replace(original, head=head, keywords="".join(left).replace("\n", ";"))
 
 
 def _bibtex(original: Original, split: Split, rejected: set[str]) -> Original:

@@ -102,6 +102,7 @@ class Review:
         suggested: list[Any] = self._finder.submit([source], **self.options).result()[0]
         own = {keyword.casefold(): keyword for keyword in paper.record.document["keyphrases"]}
         rows: dict[str, dict[str, Any]] = {}
+        row: dict[str, Any]
         for row in (
             *suggested,
             *({"phrase": keyword} for keyword in own.values()),

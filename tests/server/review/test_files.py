@@ -8,6 +8,7 @@ from pathlib import Path
 
 from keyphrase_hf.server.limits import MAX_BODY
 from keyphrase_hf.server.review import collection as opened
+from keyphrase_hf.server.workspace import Workspace
 
 ODD = "Ref,Heading,Body\n7,Tides,The sea rises.\n"
 
@@ -75,6 +76,7 @@ def test_a_bad_thesaurus_is_named_and_left_out(collection):
 
 
 def test_reading_lets_others_be_answered_and_can_be_cancelled(empty, exports, monkeypatch):
+    monkeypatch.setattr(opened, "_PATIENCE", 0)
     go_on, real = threading.Event(), opened.unique_records
     monkeypatch.setattr(opened, "unique_records", lambda *given: go_on.wait() and real(*given))
     empty.client.post(f"{empty.path}/files?name=a.ris", content=exports["library.ris"])
@@ -122,6 +124,15 @@ def test_a_bad_request_is_refused(collection):
     ]:
         reply = collection.client.request(*request.split(), content=body, headers=headers)
         assert reply.status_code == status and reply.json()["detail"], request
+
+
+def test_a_full_disk_is_named(collection, monkeypatch):
+    def full(_):
+        raise sqlite3.OperationalError("database or disk is full")
+
+    monkeypatch.setattr(Workspace, "writing", full)
+    reply = collection.client.put(f"{collection.path}/documents/1-1/review")
+    assert reply.status_code == 503 and "disk is full" in reply.json()["detail"]
 
 
 def test_a_workspace_of_format_1_opens(open_collection, tmp_path):

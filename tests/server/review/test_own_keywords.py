@@ -35,6 +35,11 @@ def test_ris(tmp_path, before, after):
     assert rewritten(tmp_path, "a.ris", RIS.format(before), ["sea"]) == RIS.format(after)
 
 
+def test_another_form_can_take_a_rejected_one_s_place(tmp_path):
+    text = rewritten(tmp_path, "a.ris", RIS.format("KW  - seas\n"), ["seas"], ["Sea"])
+    assert "KW  - Sea\n" in text and "seas" not in text
+
+
 @pytest.mark.parametrize(
     ("before", "after"),
     [

@@ -63,6 +63,14 @@ def test_a_library_gets_the_decisions(collection, tmp_path, format):
     assert filled[1][0] == "smallholders"
 
 
+def test_an_accepted_phrase_is_not_left_out_in_silence(collection):
+    for phrase in ("Smallholders", "smallholder"):
+        collection.decide("1-2", phrase, True)
+    collection.download("ris")
+    (warning,) = collection.settled()["jobs"]["download"]["warnings"]
+    assert warning.startswith("1 accepted") and warning.endswith(": smallholder.")
+
+
 def test_a_spreadsheet_says_what_was_reviewed_and_runs_nothing(collection):
     collection.decide("2-3", "=1+1", True)
     rows = list(csv.DictReader(io.StringIO(collection.download("csv").decode("utf-8-sig"))))

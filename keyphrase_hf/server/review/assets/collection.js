@@ -1,6 +1,6 @@
 // The open collection. Its state is asked for again and again while work is under way.
 
-import { button, fill, h, number, progress, say } from "./elements.js";
+import { button, fill, h, number, progress, say, showFailure } from "./elements.js";
 import { call, get, inTurn } from "./server.js";
 
 const POLL = 400; // milliseconds
@@ -47,6 +47,7 @@ export class Collection {
       this.refresh().catch(() => {}); // after a restart, the files are read again
       throw error;
     });
+    showFailure("");
     this.state.counts = reply.counts;
     this.showSteps();
     return reply;

@@ -1,6 +1,7 @@
 """What the routes share."""
 
 import json
+import sqlite3
 from collections.abc import Sequence
 from typing import Annotated, Any
 
@@ -29,7 +30,7 @@ class Json(Response):
 
 
 class _Route(APIRoute):
-    """An upload goes to the disk and may be large, but JSON is held whole."""
+    """Nothing is cached. An upload goes to the disk and may be large, but JSON is held whole."""
 
     def get_route_handler(self) -> Any:
         handle = super().get_route_handler()
@@ -39,7 +40,10 @@ class _Route(APIRoute):
                 raise HTTPException(411, "State the request's length.")
             if self.body_field and int(request.headers.get("content-length", 0)) > MAX_BODY:
                 raise HTTPException(413, f"The request is over the limit of {MAX_BODY:,} bytes.")
-            response = await handle(request)
+            try:
+                response = await handle(request)
+            except (sqlite3.OperationalError, OSError) as error:  # such as a full disk
+                raise HTTPException(503, f"This could not be done: {error}.") from error
             response.headers["Cache-Control"] = "no-store"
             return response
 

@@ -90,8 +90,8 @@ def document(desk: TheDesk, collection: TheCollection, key: str) -> Any:
 @router.put("/collections/{id}/documents/{key}/phrase")
 def decide(collection: TheCollection, key: str, choice: Choice) -> Any:
     paper, thesaurus = _paper(collection, key), collection.library().thesaurus
-    concept = thesaurus and thesaurus.concept(choice.phrase, choice.concept)
-    decision = Decision(choice.phrase, concept and concept.id, bool(choice.accepted))
+    concept = thesaurus.concept(choice.phrase, choice.concept) if thesaurus else None
+    decision = Decision(choice.phrase, concept.id if concept else None, bool(choice.accepted))
     collection.store.decide(
         paper.keys, choice.phrase, None if choice.accepted is None else decision
     )
