@@ -49,6 +49,7 @@ class Witness:
         self._has_meaning = np.zeros(len(index), bool)
         self._label = cache(self._read_label)
         self._read = lru_cache(maxsize=1 << 15)(index.read)
+        self._matches = lru_cache(maxsize=1 << 15)(lambda words: list(index.matches(words)))
 
     def evidence(
         self,
@@ -146,7 +147,7 @@ class Witness:
         for candidate, words in zip(ranked, phrases, strict=True):
             for term in (*map(index.root, words), *map(index.lone, words)):
                 of_term[term] += candidate.score
-            for start, end, forms in index.matches(words):
+            for start, end, forms in self._matches(tuple(words)):
                 scores = own if end - start == len(words) else around
                 for concept in {f.concept for f in forms if not f.capitals or f.concept in named}:
                     scores[concept] += candidate.score

@@ -82,11 +82,13 @@ class ConceptIndex:
 
         self.keys = WordKeys({word: language.code for form in every for word in form.words})
         self.root = lru_cache(maxsize=1 << 16)(lambda word: language.stem(self.term(word)))
+        self.lone = lru_cache(maxsize=1 << 16)(self._lone)
         self.forms: dict[str, list[Form]] = {}  # by key
         self.starts: set[str] = set()  # the keys of their first words
         for form in every:
             self.forms.setdefault(self.keys.phrase(form.words, language.code), []).append(form)
-            self.starts.update(self.keys.starts(form.words, language.code))
+            if len(form.words) > 1 or not form.label.isascii():
+                self.starts.update(self.keys.starts(form.words, language.code))
         self.forms.pop("", None)
 
     def __len__(self) -> int:
@@ -112,7 +114,7 @@ class ConceptIndex:
         """What it shares with its spellings and inflections. `root` is shared by all its kin."""
         return self.keys.word(word, self.language.code)
 
-    def lone(self, word: str) -> str:
+    def _lone(self, word: str) -> str:
         """Its root as a whole label, where no second word tells organs from organizations."""
         return "=" + _VERB_ENDING.sub("-", self.keys.phrase([word], self.language.code))
 

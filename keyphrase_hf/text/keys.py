@@ -27,18 +27,21 @@ class WordKeys:
             if not word.isascii() and len(word) <= _SYLLABLE:
                 self._accented[without_accents(word.lower()), code].add(spelt(word.lower(), "vi"))
         self._keys: dict[str, str] = {}
-        every = [(self._forms(word, code), code) for word, code in words.items()]
-        for forms, code in sorted(every, key=lambda w: (len(w[0]) > 1, len(w[0][0]), w)):
+        self._known: dict[tuple[str, str], str] = {}
+        every = [(self._forms(*word), word) for word in words.items()]
+        for forms, word in sorted(every, key=lambda w: (len(w[0]) > 1, len(w[0][0]), w)):
             if key := self._found(forms):
-                self._keys.setdefault(forms[0], key)
+                self._keys[forms[0]] = key
             else:
-                self._keys |= dict.fromkeys(forms, _likeliest(forms, code))
+                self._keys |= dict.fromkeys(forms, key := _likeliest(forms, word[1]))
+            self._known[word] = key
         self.word = lru_cache(maxsize=1 << 16)(self._word)
 
     def phrase(self, words: Sequence[str], language: str) -> str:
         if len(words) == 1 and words[0].lower() in NOT_PLURALS:
             return spelt(words[0].lower(), ENGLISH)
-        return join([self.word(word, language) for word in words])
+        keys = [self.word(word, language) for word in words]
+        return keys[0] if len(keys) == 1 else join(keys)
 
     def starts(self, words: Sequence[str], language: str) -> Iterator[str]:
         """The keys of a phrase's first word, first two words and so on, short of all."""
@@ -64,6 +67,8 @@ class WordKeys:
                     yield start, end, key
 
     def _word(self, word: str, language: str) -> str:
+        if key := self._known.get((word, language)):
+            return key
         if len(split := parts(word)) != 1:
             return join([self.word(part, language) for part in split])
         word, code = split[0], rules_for(split[0], language)
