@@ -101,13 +101,13 @@ class Review:
         source, decisions = paper.record.source, self.decisions(paper)
         suggested: list[Any] = self._finder.submit([source], **self.options).result()[0]
         own = {keyword.casefold(): keyword for keyword in paper.record.document["keyphrases"]}
-        rows: dict[str, dict[str, Any]] = {}
-        row: dict[str, Any]
-        for row in (
+        listed: list[Any] = [
             *suggested,
             *({"phrase": keyword} for keyword in own.values()),
             *({"phrase": d.phrase, "concept": d.concept} for d in decisions.values()),
-        ):
+        ]
+        rows: dict[str, dict[str, Any]] = {}
+        for row in listed:
             key = one_line(row["phrase"]).casefold()
             accepted = decisions[key].accepted if key in decisions else None
             rows.setdefault(key, {**row, "own": key in own, "accepted": accepted})
