@@ -22,7 +22,7 @@ from keyphrase_hf.schema.document import Keyphrase, Source
 from keyphrase_hf.schema.options import Options
 from keyphrase_hf.schema.vocabulary import Vocabulary
 from keyphrase_hf.search.candidate import Candidate, Speller
-from keyphrase_hf.search.selection import select
+from keyphrase_hf.search.selection import WORDS_A_GUESS, select
 from keyphrase_hf.search.windowed import search_windows
 from keyphrase_hf.text.words import Text
 from keyphrase_hf.tokenization.piece_reader import PieceReader
@@ -157,6 +157,8 @@ def _select(reading: Reading, evidence: Evidence, options: Options) -> list[Keyp
 
     banned = {concept for phrase in options.banned for concept in index.labelled(phrase)}
     speller = ConceptSpeller(index, text, mentions)
+    if options.encoder:  # a translation is never present, so even a title needs its guesses
+        speller.num_words = len(concepts) * WORDS_A_GUESS
     ranked = (
         speller.candidate(concept, score)
         for concept, score in zip(concepts[order].tolist(), scores[order].tolist(), strict=True)

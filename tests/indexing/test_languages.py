@@ -86,8 +86,8 @@ def test_an_encoder_matches_across_languages(table, monkeypatch, caplog, capsys)
     monkeypatch.setitem(FILE_READERS, "encoder", lambda name: encoder)
     open_encoder.cache_clear()
     text = "Czy płaca minimalna w Polsce jest za niska? Płaca minimalna rośnie co roku."
-    for _ in range(2):
-        first = find_keyphrases(text, vocabulary=table, encoder="dictionary")[0]
+    for each in (text, "płaca minimalna"):
+        first = find_keyphrases(each, vocabulary=table, encoder="dictionary")[0]
         assert (first["phrase"], first["present"]) == ("Minimum wage", False)
     assert encoder.labels_encoded == 1 and not caplog.messages
     assert find_keyphrases("", vocabulary=table, encoder="dictionary") == []

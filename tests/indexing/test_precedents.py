@@ -47,6 +47,7 @@ SUBJECTS = {"text": "Rents, rising", "subjects": [{"uri": A, "label": "Rent"}, {
 CORPORA = {
     "tsv": {"a.tsv": f"Rents, rising\t<{A}> <{B}>\r\n\r\n"},
     "bare tsv": {"a.tsv": f"\ufeffRents, rising\t{A} {B}"},
+    "quoted tsv": {"a.tsv": f'"Rents, rising"\t"{A} {B}"\n'},
     "csv": {"a.csv": f'document_id,text,subject_uris\n1,"Rents, rising",<{A}> {B}\n'},
     "json lines": {"a.jsonl": json.dumps(SUBJECTS)},
     "json files": {"a.json": json.dumps(SUBJECTS, indent=2)},

@@ -71,14 +71,20 @@ def _is_annif_tsv(opener: RecordReader, path: Path) -> bool:
     if path == STDIN or not path.is_file():  # a pipe is read only once
         return False
     with opener.open(path) as file:
-        lines = (line.partition("\t") for line in file.head_text.split("\n", 20)[:20])
+        lines = map(_cells, file.head_text.split("\n", 20)[:20])
         subjects = next((rest for _, tab, rest in lines if not tab or rest.strip()), "")
         return bool(_URIS.fullmatch(subjects))
 
 
+def _cells(line: str) -> tuple[str, str, str]:
+    """Annif quotes nothing, but a spreadsheet may."""
+    text, tab, uris = line.partition("\t")
+    return text.strip('"'), tab, uris.strip().strip('"')
+
+
 def _short_texts(file: InputFile) -> Iterator[Row]:
     for number, line in enumerate(file.lines(), start=1):
-        text, tab, uris = line.partition("\t")
+        text, tab, uris = _cells(line)
         if line.strip() and not (tab and (_URIS.fullmatch(uris) or not uris.strip())):
             raise ValueError(f"line {number}: expected a text, a tab and the subjects' URIs")
         if text.strip():
