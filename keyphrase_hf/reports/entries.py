@@ -3,13 +3,13 @@
 import re
 from typing import NamedTuple
 
+from keyphrase_hf.checkpoints.languages import language_of
 from keyphrase_hf.documents.citation import Name, citation_of
 from keyphrase_hf.documents.cleaning import one_line
 from keyphrase_hf.documents.identifiers import find_doi, find_year
 from keyphrase_hf.documents.manuscripts.outline import OWN_ABSTRACT
 from keyphrase_hf.documents.record import Original, Record
-from keyphrase_hf.schema.document import Keyphrase
-from keyphrase_hf.text.matching import stem
+from keyphrase_hf.schema.document import Keyphrase, join_source
 
 
 class Entry(NamedTuple):
@@ -58,14 +58,22 @@ def new_keywords(
         if record.also_in:  # its duplicates' keywords are new to it too
             known, offered = [], known + offered
         known = [*known, *original.keywords.split(";"), *re.split("[,;]", original.keywords)]
-    seen = set(map(_key, known))
-    new = []
+    keys = _keys([*known, *offered], record) if offered else {}
+    seen, new = set(map(keys.get, known)), []
     for phrase in offered:
-        if (key := _key(phrase)) not in seen:
-            seen.add(key)
+        if keys[phrase] not in seen:
+            seen.add(keys[phrase])
             new.append(phrase)
     return new
 
 
-def _key(phrase: str) -> tuple[str, ...]:
-    return tuple(map(stem, re.findall(r"[^\W_]+[+#]*", phrase.lower())))  # C is not C++
+def _keys(phrases: list[str], record: Record) -> dict[str, str]:
+    if len(set(phrases)) < 2:
+        return dict.fromkeys(phrases, "")
+    from keyphrase_hf.text.keys import WordKeys  # `convert` seldom needs NumPy
+    from keyphrase_hf.text.words import split_words
+
+    language = language_of(join_source(record.document)[0], sure=False) or "und"
+    words = {phrase: split_words(phrase) for phrase in phrases}
+    keys = WordKeys({word: language for of_phrase in words.values() for word in of_phrase})
+    return {phrase: keys.phrase(words[phrase], language) or phrase for phrase in phrases}

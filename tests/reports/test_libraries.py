@@ -227,3 +227,17 @@ def test_two_dollar_signs_outlast_zotero(tmp_path):
     without_maths = re.sub(r"\$([^$]+)\$", r"\1", parse_bib(path)[0]["title"])
     assert re.sub(r"[{}\\]", "", without_maths) == title
     assert [document["title"] for document in read_documents(path)] == [title]
+
+
+@pytest.mark.parametrize(
+    ("title", "own", "offered", "added"),
+    [
+        ("The cost of care", "hospitals", ["Hospital", "hospitalization"], ["hospitalization"]),
+        ("The speed of compilers", "C", ["c", "C++", "C#"], ["C++", "C#"]),
+        ("El uso de las redes y los medios", "redes sociales", ["red social", "redes"], ["redes"]),
+    ],
+)
+def test_a_record_gains_every_phrase_but_a_form_of_its_own(tmp_path, title, own, offered, added):
+    records = saved(tmp_path / "in.ris", f"TY  - JOUR\nTI  - {title}\nKW  - {own}\nER  - \n")
+    [entry] = parse_ris(write(tmp_path / "out.ris", records, offered))
+    assert entry["keywords"] == [own, *added]
