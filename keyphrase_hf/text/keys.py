@@ -28,13 +28,13 @@ class WordKeys:
                 self._accented[without_accents(word.lower()), code].add(spelt(word.lower(), "vi"))
         self._keys: dict[str, str] = {}
         self._known: dict[tuple[str, str], str] = {}
-        every = [(self._forms(*word), word) for word in words.items()]
-        for forms, word in sorted(every, key=lambda w: (len(w[0]) > 1, len(w[0][0]), w)):
+        every = [(self._forms(*pair), pair) for pair in words.items()]
+        for forms, pair in sorted(every, key=lambda w: (len(w[0]) > 1, len(w[0][0]), w)):
             if key := self._found(forms):
                 self._keys[forms[0]] = key
             else:
-                self._keys |= dict.fromkeys(forms, key := _likeliest(forms, word[1]))
-            self._known[word] = key
+                self._keys |= dict.fromkeys(forms, key := _likeliest(forms, pair[1]))
+            self._known[pair] = key
         self.word = lru_cache(maxsize=1 << 16)(self._word)
 
     def phrase(self, words: Sequence[str], language: str) -> str:
