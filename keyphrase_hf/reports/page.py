@@ -91,7 +91,9 @@ def _summary(documents: int, groups: list[VariantGroup]) -> str:
 def _article(record: Record, keyphrases: list[Keyphrase]) -> str:
     text, abstract_start = join_source(record.source)
     spans = [(start, end) for k in keyphrases for start, end in k["spans"]]
-    spans = sorted(spans + _variants(record, [k["phrase"] for k in keyphrases]))
+    # A dictionary form may be too far from the text's other inflections to find them alone.
+    spellings = {*(k["phrase"] for k in keyphrases), *(text[start:end] for start, end in spans)}
+    spans = sorted(spans + _variants(record, sorted(spellings)))
     title = _marked(text, spans, 0, max(abstract_start - 1, 0))
     abstract = _marked(text, spans, abstract_start, len(text))
     phrases = "".join(

@@ -26,8 +26,15 @@ def _allowed(
     # After `distinct`, or the parts of a banned phrase would take its place.
     banned = set(map(speller.key, options.banned))
     guesses = 0 if options.present_only else speller.num_words // WORDS_A_GUESS
+    listed = set()
     for candidate in ranked:
-        if candidate.key not in banned and (keyphrase := speller.spell(candidate)):
-            guesses -= not keyphrase["present"]
-            if keyphrase["present"] or guesses >= 0:
-                yield keyphrase
+        if candidate.key in banned or not (keyphrase := speller.spell(candidate)):
+            continue
+        # A dictionary form need not have its mention's stems, and two mentions may share one.
+        name = keyphrase["phrase"].lower(), keyphrase.get("concept")
+        if name in listed or (banned and speller.key(keyphrase["phrase"]) in banned):
+            continue
+        guesses -= not keyphrase["present"]
+        if keyphrase["present"] or guesses >= 0:
+            listed.add(name)
+            yield keyphrase

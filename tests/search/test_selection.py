@@ -106,3 +106,21 @@ def test_a_short_list_starts_a_longer_one_and_no_score_rises(words, diversity, t
 )
 def test_acronyms(text, acronyms):
     assert find_acronyms(text) == acronyms
+
+
+class FormSpeller(TextSpeller):
+    """Takes off a Hebrew preposition, which no stemmer does."""
+
+    def spell(self, candidate):
+        keyphrase = super().spell(candidate)
+        return keyphrase | {"phrase": keyphrase["phrase"].removeprefix("ב")}
+
+
+@pytest.mark.parametrize(
+    ("banned", "phrases"), [((), ["גרמניה", "צרפת"]), ("גרמניה", ["צרפת"]), ("בצרפת", ["גרמניה"])]
+)
+def test_a_dictionary_form_is_listed_once_and_can_be_banned(banned, phrases):
+    speller = FormSpeller(READER.read(["בגרמניה, בצרפת, גרמניה"], "und")[0], READER)
+    ranked = [Candidate((word,), [word], 0.3) for word in speller.read.words]
+    found = select(ranked, speller, Options.of(banned=banned))
+    assert [keyphrase["phrase"] for keyphrase in found] == phrases

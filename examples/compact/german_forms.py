@@ -1,0 +1,60 @@
+"""German adjectives with their nouns, in dictionary form, from running text. The adjective's ending
+needs the noun's gender, which the articles of a large corpus show for far more than a treebank."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from keyphrase_hf.text.words import CAPITAL, LOWER, Gap, Text
+
+_ENDINGS = {"das": "es", "eine": "e", "einer": "e", "zur": "e", "einen": "er"}  # by the article
+_SINGULAR = {*_ENDINGS, "ein", "einem", "dem", "im", "zum", "vom", "am"}
+_ADJECTIVE = re.compile(r"(\w{2,}(?:isch|lich|al|iv|ig|ell|är|ent|ar|los|end|iert|ös))e[nmrs]?")
+
+
+class GermanPhrases:
+    def __init__(self, texts: Sequence[Text]) -> None:
+        votes: dict[str, Counter[str]] = defaultdict(Counter)
+        self.words = {word for text in texts for word in text.words}
+        for text in texts:
+            for i, article, _ in _nouns(text):
+                if article in _ENDINGS:
+                    votes[text.words[i]][_ENDINGS[article]] += 1
+        # "einen Patienten" is not in the nominative.
+        self.endings = {
+            noun: ending
+            for noun, (ending, *others) in votes.items()
+            if not others and not (ending == "er" and noun.endswith("en"))
+        }
+
+    def of(self, text: Text) -> Iterator[tuple[int, list[str]]]:
+        """Where each starts, and its form."""
+        for i, article, adjective in _nouns(text):
+            if adjective and (form := self._form(article, text.words[i])):
+                yield i - 1, [adjective + form[0], form[1]]
+
+    def _form(self, article: str, noun: str) -> tuple[str, str] | None:
+        """The adjective's ending, and the noun."""
+        endings = self.endings
+        if article in ("des", "eines"):
+            bare = (noun[:-n] for n in (2, 1) if noun[-n:] in ("es", "s") and noun[:-n] in endings)
+            return next(((endings[word], word) for word in bare), None)
+        if noun in endings:
+            alike = endings[noun] != "e" and noun.endswith(("er", "el", "en"))  # in the plural
+            return None if alike and article not in _SINGULAR else (endings[noun], noun)
+        if article in _SINGULAR:
+            return None
+        for plural in ("en", "n", "e"):
+            if noun.endswith(plural) and (ending := endings.get(noun.removesuffix(plural))):
+                dative = ending != "e" and plural != "e" and noun[:-1] in self.words
+                return "e", noun[:-1] if dative and not noun[:-1].endswith("se") else noun
+        return None
+
+
+def _nouns(text: Text) -> Iterator[tuple[int, str, str]]:
+    """Each noun's place, the word before it and its adjective, and that adjective's stem."""
+    cases, gaps, words = text.shapes.cases, text.gaps, text.words
+    nouns = (cases == CAPITAL) & (gaps[:-1] == Gap.SPACE) & (gaps[1:] != Gap.HYPHEN)
+    for i in (nouns[2:] & (cases[1:-1] == LOWER)).nonzero()[0].tolist():
+        adjective = gaps[i + 1] != Gap.HYPHEN and _ADJECTIVE.fullmatch(words[i + 1])
+        yield (i + 2, words[i], adjective[1]) if adjective else (i + 2, words[i + 1], "")

@@ -1,0 +1,53 @@
+"""Reads Universal Dependencies treebanks, for their function words and their inflections."""
+
+import gzip
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from keyphrase_hf.text.words import normalise
+
+_CLOSED = {"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ"}
+_LEAST_USES, _LEAST_SHARE = 2, 0.9
+
+
+class Token(NamedTuple):
+    id: int
+    form: str
+    lemma: str
+    tag: str
+    features: dict[str, str]
+    head: int
+    relation: str
+
+
+def sentences(path: Path) -> Iterator[list[Token]]:
+    with gzip.open(path, "rt", encoding="utf-8") as lines:
+        for is_word, group in groupby(lines, lambda line: line[0].isdigit()):
+            if is_word:
+                rows = (line.rstrip("\n").split("\t") for line in group)
+                yield [_token(row) for row in rows if row[0].isdigit()]
+
+
+def function_words(folder: Path) -> dict[str, set[str]]:
+    """By language, the words that are nearly always of a closed class."""
+    found = {}
+    for path in sorted(folder.glob("*.conllu.gz")):
+        closed: dict[str, Counter[bool]] = defaultdict(Counter)
+        for sentence in sentences(path):
+            for token in sentence:
+                closed[normalise(token.form)][token.tag in _CLOSED] += 1
+        found[path.name.split(".")[0]] = {
+            word
+            for word, uses in closed.items()
+            if uses[True] >= max(_LEAST_USES, _LEAST_SHARE * uses.total())
+        }
+    return found
+
+
+def _token(row: list[str]) -> Token:
+    number, form, lemma, tag, _, features, head, relation = row[:8]
+    pairs = dict(pair.split("=", 1) for pair in features.split("|") if "=" in pair)
+    return Token(int(number), form, lemma, tag, pairs, int(head), relation)
