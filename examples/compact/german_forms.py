@@ -8,7 +8,10 @@ from collections.abc import Iterator, Sequence
 from keyphrase_hf.text.words import CAPITAL, LOWER, Gap, Text
 
 _ENDINGS = {"das": "es", "eine": "e", "einer": "e", "zur": "e", "einen": "er"}  # by the article
+# By the article and an adjective's ending: der gesetzliche Lohn, ein digitales Modell.
+_ENDINGS_WITH_ADJECTIVE = {("der", "e"): "er", ("ein", "r"): "er", ("ein", "s"): "es"}
 _SINGULAR = {*_ENDINGS, "ein", "einem", "dem", "im", "zum", "vom", "am"}
+_THINNED = 5  # one in so many phrases with -e is kept, or the other endings would be too rare
 _ADJECTIVE = re.compile(r"(\w{2,}(?:isch|lich|al|iv|ig|ell|är|ent|ar|los|end|iert|ös))e[nmrs]?")
 
 
@@ -17,9 +20,10 @@ class GermanPhrases:
         votes: dict[str, Counter[str]] = defaultdict(Counter)
         self.words = {word for text in texts for word in text.words}
         for text in texts:
-            for i, article, _ in _nouns(text):
-                if article in _ENDINGS:
-                    votes[text.words[i]][_ENDINGS[article]] += 1
+            for i, article, adjective in _nouns(text):
+                both = article, adjective and text.words[i - 1][-1]
+                if ending := _ENDINGS.get(article) or _ENDINGS_WITH_ADJECTIVE.get(both):
+                    votes[text.words[i]][ending] += 1
         # "einen Patienten" is not in the nominative.
         self.endings = {
             noun: ending
@@ -30,7 +34,8 @@ class GermanPhrases:
     def of(self, text: Text) -> Iterator[tuple[int, list[str]]]:
         """Where each starts, and its form."""
         for i, article, adjective in _nouns(text):
-            if adjective and (form := self._form(article, text.words[i])):
+            form = adjective and self._form(article, text.words[i])
+            if form and (form[0] != "e" or i % _THINNED == 1):
                 yield i - 1, [adjective + form[0], form[1]]
 
     def _form(self, article: str, noun: str) -> tuple[str, str] | None:
