@@ -7,20 +7,30 @@ python examples/compact/reproduce.py DATA
 import argparse
 import logging
 from pathlib import Path
+from typing import Any
 
 import loky
 import torch
 from batches import Batches
-from data_mix import FILES, read_mix
+from data_mix import FILES, Row, read_mix
 from shared_training import train
 from slim import save_slim
+from treebanks import function_words
 
 from keyphrase_hf.hub.loading import load_checkpoint
-from keyphrase_hf.training.corpus import Corpus
-from keyphrase_hf.training.plan import Plan
-from keyphrase_hf.training.starting_model import starting_model
+from keyphrase_hf.training.pieces.first_weights import first_weights
+from keyphrase_hf.training.pieces.growing import tokenizer_of
+from keyphrase_hf.training.presets import PRESETS
 
 STEPS = 28_000
+
+
+def untrained(documents: list[Row], treebanks: Path) -> tuple[Any, Any]:
+    torch.manual_seed(0)
+    preset = PRESETS["compact"]
+    model, reader = first_weights(documents, preset.config, function_words(treebanks))
+    vars(model.generation_config).update(preset.generation)
+    return model, tokenizer_of(reader, **preset.tokenizer)
 
 
 def main() -> None:
@@ -36,12 +46,12 @@ def main() -> None:
     torch.set_num_threads(1)
 
     work, documents = args.output_dir / "_training", read_mix(args.data)
+    seen = [document for document in documents if document["copies"]]
     if not (work / "start" / "tokenizer.json").exists():
-        plan = Plan(args.output_dir, preset="compact", training={"seed": 0})
-        for part in starting_model(plan, Corpus(documents, [])):
+        for part in untrained(seen, args.data / "treebanks"):
             part.save_pretrained(work / "start")
     model, tokenizer = load_checkpoint(work / "start")
-    batches = Batches(documents, tokenizer.reader, work / "rows.pickle", args.jobs)
+    batches = Batches(seen, tokenizer.reader, work / "rows.pickle", args.jobs)
     train(model, batches, args.steps, args.jobs, work)
     save_slim(model, tokenizer, args.output_dir)
 

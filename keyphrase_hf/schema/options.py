@@ -15,7 +15,7 @@ from keyphrase_hf.schema.vocabulary import (
 
 DEFAULT_TOP_K = 10
 MAX_BEAMS = 1000
-STYLES = ("author", "indexer")
+STYLES = ("author", "indexer", "tags")
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,8 @@ class Options:
         banned: Phrases to leave out, in any case or inflection.
         present_only: Leave out phrases that are not in the text.
         diversity: From 0, the plain ranking, to 1, where no phrase is inside another.
-        style: Whose keyphrases to imitate: "author" or "indexer". By default, neither.
+        style: Whose keyphrases to imitate: "author", "indexer", or a web site's "tags".
+            By default, those that suit the kind of text.
         language: An ISO 639-1 code. By default, found from each text.
         num_beams: The beam's width, which does not depend on `top_k`.
         batch_size: How many windows the network reads at once.
@@ -77,7 +78,7 @@ class Options:
             isinstance(diversity, Real) and 0 <= float(diversity) <= 1
         ):
             raise ValueError(f"diversity must be a number from 0 to 1, not {diversity!r}.")
-        check_style(self.style, STYLES)
+        check_style(self.style)
 
 
 def _name(encoder: Any) -> str:
@@ -91,6 +92,6 @@ def check_count(name: str, value: Any) -> None:
         raise ValueError(f"{name} must be a whole number of at least 1, not {value!r}.")
 
 
-def check_style(style: str | None, styles: tuple[str, ...]) -> None:
-    if style is not None and style not in styles:
-        raise ValueError(f"style must be {' or '.join(map(repr, STYLES))}, not {style!r}.")
+def check_style(style: str | None) -> None:
+    if style is not None and style not in STYLES:
+        raise ValueError(f"style must be one of {', '.join(map(repr, STYLES))}, not {style!r}.")

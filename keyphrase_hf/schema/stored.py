@@ -1,6 +1,6 @@
 """The version of what users store: checkpoints, and their semantic webs."""
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 def check_format(version: int, what: object) -> None:

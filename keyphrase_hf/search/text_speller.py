@@ -7,7 +7,8 @@ from keyphrase_hf.schema.document import Keyphrase
 from keyphrase_hf.search.candidate import Candidate
 from keyphrase_hf.text.languages import CONTENT, FUNCTION
 from keyphrase_hf.text.matching import Key, Span
-from keyphrase_hf.text.words import CAPITAL, UNSPACED, Gap, Text
+from keyphrase_hf.text.word_patterns import UNSPACED
+from keyphrase_hf.text.words import CAPITAL, Gap, Text
 from keyphrase_hf.tokenization.piece_reader import PieceReader
 
 DECLINED = frozenset({"de", "et", "eu", "fi", "hu", "ru", "tr"})  # nouns take case endings

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import product
 
-from keyphrase_hf.text.languages import ENGLISH, SNOWBALL, UNDETERMINED, Languages
+from keyphrase_hf.text.languages import Languages
 from keyphrase_hf.text.spelling import same_letters
+from keyphrase_hf.text.stemmers import ENGLISH, SNOWBALL, UNDETERMINED
 
 
 def _each(rule: str, *choices: str) -> str:

@@ -1,22 +1,17 @@
 """What reading needs to know of a language, and which language a text is in."""
 
-import threading
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Mapping, Sequence
-from functools import lru_cache
 from heapq import nlargest
 from itertools import filterfalse
 from typing import TypedDict
 
 import regex
-import Stemmer
 
-from keyphrase_hf.text.matching import stem as english_stem
+from keyphrase_hf.schema.stored import FORMAT_VERSION
+from keyphrase_hf.text.stemmers import ENGLISH, SNOWBALL, UNDETERMINED, stemmer
 
-ENGLISH, UNDETERMINED = "en", "und"
 CONTENT, COMMON, FUNCTION = range(3)  # a function word never starts or ends a phrase
-SNOWBALL = """ar ca cs da de el eo es et eu fa fi fr ga hi hu hy id it lt ne nl no pl pt ro ru sr st
-    sv ta tr yi""".split()  # noqa: SIM905
 
 _SAMPLE, _SHORT = 300, 30  # words
 _LEAST_SHARE = 0.06  # of stop words: running text with fewer is in none of the known languages
@@ -46,44 +41,31 @@ class StopWords(TypedDict):
 
 
 class Language:
-    def __init__(self, code: str, stop_words: StopWords) -> None:
-        self.code = code
+    def __init__(self, code: str, stop_words: StopWords, version: int = FORMAT_VERSION) -> None:
+        self.code, self._version = code, version
         self.kinds = dict.fromkeys(stop_words["common"], COMMON)
         self.kinds |= dict.fromkeys(stop_words["function"], FUNCTION)
 
     @property
     def stem(self) -> Callable[[str], str]:
-        return _stemmer(self.code)
-
-
-@lru_cache
-def _stemmer(code: str) -> Callable[[str], str]:
-    if code in (ENGLISH, UNDETERMINED):
-        return english_stem
-    if code not in SNOWBALL:
-        return str
-    snowball, lock = Stemmer.Stemmer(code, 0), threading.Lock()  # a stemmer has state
-
-    @lru_cache(maxsize=1 << 15)
-    def stem(word: str) -> str:
-        with lock:
-            return snowball.stemWord(word) or word
-
-    return stem
+        return stemmer(self.code, self._version)
 
 
 class Languages:
     """The languages of one checkpoint. It keeps their stop words, so its lists never change."""
 
     def __init__(
-        self, stop_words: Mapping[str, StopWords], terms: Mapping[str, Container[str]] | None = None
+        self,
+        stop_words: Mapping[str, StopWords],
+        terms: Mapping[str, Container[str]] | None = None,
+        version: int = FORMAT_VERSION,
     ) -> None:
-        """`terms` holds stems that are keyphrases in each language."""
-        self._terms = terms or {}
+        """`terms` holds stems that are keyphrases in each language. `version` is the format's."""
+        self._terms, self.version = terms or {}, version
         none = StopWords(function=[], common=[])
         lists = {UNDETERMINED: stop_words.get(ENGLISH, none), **stop_words}
         self._known = {
-            code: Language(code, lists.get(code, none))
+            code: Language(code, lists.get(code, none), version)
             for code in sorted({*lists, *SNOWBALL, *(code for code, *_ in _BY_LETTERS), ENGLISH})
         }
         self._voters = set().union(*(language.kinds for language in self._known.values()))

@@ -15,39 +15,11 @@ from keyphrase_hf.schema.document import Source, join_source
 from keyphrase_hf.text.languages import COMMON, CONTENT, FUNCTION, Language, Languages
 from keyphrase_hf.text.masking import BREAK, INVISIBLE, clean, spell
 from keyphrase_hf.text.matching import Key, Span
+from keyphrase_hf.text.word_patterns import RUN_ON, UNSPACED, word_pattern
 
 LONGEST_WORD = 64  # letters: anything longer is no keyphrase
 _LONGEST_PART = 4 * LONGEST_WORD
 
-# Thai and its neighbours write no spaces. A run of their letters is cut by a dictionary.
-_RUN_ON = r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_UNSPACED = rf"\p{{Han}}\p{{Hiragana}}\p{{Katakana}}ー{_RUN_ON}"
-_FIRST = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}ʼ]]"
-_LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}{INVISIBLE}\u200c\u200d]--[{_UNSPACED}ʼ]]"
-_END = rf"(?!{_FIRST})"
-_ELIDED = "[ldjmnstc]|qu|(?:jus|lors|puis)qu|(?:[dn]|qu)?ell|d?all|sull|un|quest"
-_WORD = regex.compile(
-    r"(?V1)(?=[^ ,])({})".format(
-        "|".join(
-            [
-                r"(?<!['’ʼ])[a-zA-Z]++(?=[ ,;:)-]|(?<=[a-z])\. )",  # the commonest case, quickly
-                rf"(?i:{_ELIDED})(?=['’ʼ](?![sS]{_END})\p{{L}})",  # l' of l'eau
-                r"(?:\p{Lu}\.){2,}+",  # U.S.
-                rf"(?:(?<![^\s(/])\.(?=NET{_END}))?(?!(?<=\w['’ʼ])[sS]{_END}){_FIRST}{_LETTER}*+"
-                rf"(?:(?:(?<=\d)[.,](?=\d)|&|\.(?=(?:js|NET){_END})|['’ʼ](?![sS]{_END}))"
-                rf"{_FIRST}{_LETTER}*+)*+"  # 802.11, R&D, Node.js, can't; but no 's
-                rf"(?:(?:\+\+?|#){_END})?",  # C++, C#
-                r"\p{Han}\p{M}*+",
-                r"[\p{Katakana}ー][\p{Katakana}ー\p{M}]*+",
-                r"\p{Hiragana}[\p{Hiragana}\p{M}]*+",
-                rf"[[{_RUN_ON}]&&[\p{{L}}\p{{M}}\p{{N}}]]++",
-                "<digit>",  # how prepared data such as KP20k spell a number
-            ]
-        )
-    )
-)
-RUN_ON = regex.compile(f"[{_RUN_ON}]")
-UNSPACED = regex.compile(f"[{_UNSPACED}]")
 _NUMBER = regex.compile(r"\d+(?:[.,]\d+)*|<digit>")
 _CONTRACTION = regex.compile(r"(?:n't|'ll|'ve|'re|'d|'m)$")
 _HIRAGANA = regex.compile(r"\p{Hiragana}")
@@ -89,7 +61,7 @@ class Shapes(NamedTuple):
     numbers: np.ndarray
     unspaced: np.ndarray  # in a script without spaces
     unusable: np.ndarray  # a contraction, a giant, or with a letter that Python does not know
-    particles: np.ndarray  # Japanese writes its function words in hiragana
+    hiragana: np.ndarray  # in which Japanese writes its function words, and few others
 
 
 class Text:
@@ -109,9 +81,10 @@ class Text:
     ) -> None:
         self.source = source
         string, self.abstract_start = join_source(source)
-        title = clean(string[: self.abstract_start - 1]) + BREAK if self.abstract_start else ""
-        self.cleaned = title + clean(string[self.abstract_start :])
-        parts = _WORD.split(self.cleaned)  # gap, word, gap, ..., gap
+        start, self._version = self.abstract_start, languages.version
+        title = clean(string[: start - 1], self._version) + BREAK if start else ""
+        self.cleaned = title + clean(string[start:], self._version)
+        parts = word_pattern(self._version).split(self.cleaned)  # gap, word, gap, ..., gap
         if segment and not string.isascii() and RUN_ON.search(string):
             parts = _segmented(parts, segment)
         self._offsets = list(accumulate(map(len, parts)))
@@ -177,22 +150,23 @@ class Text:
         if not _LATIN_TERMS.isdisjoint(self.words):  # in vitro
             usable[:-1] |= np.array([word in _LATIN_TERMS for word in self.words[1:]], bool)
         kinds[usable & (kinds == FUNCTION)] = COMMON
-        kinds[shapes.particles | shapes.unusable] = FUNCTION
+        kinds[shapes.hiragana & (kinds == CONTENT)] = COMMON
+        kinds[shapes.unusable | (shapes.hiragana & (self._version < 3))] = FUNCTION
         return kinds
 
 
 def split_words(string: str) -> list[str]:
     """In lower case, for a caller that needs no more of a `Text`."""
-    return [_describe(word[:_LONGEST_PART])[0] for word in _WORD.findall(string)]
+    return [_describe(word[:_LONGEST_PART])[0] for word in word_pattern().findall(string)]
 
 
 def word_spans(string: str) -> list[Span]:
-    return [word.span() for word in _WORD.finditer(clean(string))]
+    return [word.span() for word in word_pattern().finditer(clean(string))]
 
 
 def spaced_words(string: str) -> list[str]:
     """As they are written. Those with nothing between them, as in Chinese, stay together."""
-    parts = _WORD.split(string)
+    parts = word_pattern().split(string)
     parts[::2] = [gap and " " for gap in parts[::2]]
     return "".join(parts).split()
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 
+from keyphrase_hf.schema.stored import FORMAT_VERSION, check_format
 from keyphrase_hf.text.languages import Languages, StopWords
 from keyphrase_hf.text.matching import Key
 from keyphrase_hf.tokenization.phrase_stems import PhraseStems
@@ -17,10 +18,13 @@ class Lexicon:
     """`phrases` holds each language's token ids, by their stems joined with spaces."""
 
     def __init__(
-        self, stop_words: Mapping[str, StopWords], phrases: Mapping[str, Mapping[str, int]]
+        self,
+        stop_words: Mapping[str, StopWords],
+        phrases: Mapping[str, Mapping[str, int]],
+        format_version: int = FORMAT_VERSION,
     ) -> None:
-        self.stop_words, self.phrases = stop_words, phrases
-        self.languages = Languages(stop_words, phrases)
+        self.stop_words, self.phrases, self.format_version = stop_words, phrases, format_version
+        self.languages = Languages(stop_words, phrases, format_version)
         self._ids: dict[str, dict[Key, int]] = {}
         self._keys: dict[str, dict[int, Key]] = {}
         self._stems: dict[str, PhraseStems] = {}
@@ -42,13 +46,16 @@ class Lexicon:
         return self._stems[language]
 
     def save(self, path: str | PathLike[str]) -> None:
-        stored = {"stop_words": self.stop_words, "phrases": self.phrases}
+        stored = {name: vars(self)[name] for name in ("format_version", "stop_words", "phrases")}
         text = json.dumps(stored, ensure_ascii=False, separators=(",", ":"))
         Path(path).write_text(text, encoding="utf-8")
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Lexicon":
         try:
-            return cls(**json.loads(Path(path).read_text(encoding="utf-8")))
+            stored = {"format_version": 2} | json.loads(Path(path).read_text(encoding="utf-8"))
+            lexicon = cls(stored["stop_words"], stored["phrases"], int(stored["format_version"]))
         except (ValueError, KeyError, TypeError) as error:
             raise ValueError(f"{path} is damaged: {error!r}") from error
+        check_format(lexicon.format_version, path)
+        return lexicon

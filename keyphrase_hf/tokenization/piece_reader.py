@@ -8,10 +8,11 @@ from itertools import count
 from typing import Any
 
 import numpy as np
+import regex
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
 from keyphrase_hf.schema.document import Source
-from keyphrase_hf.schema.options import check_style
+from keyphrase_hf.schema.options import STYLES, check_style
 from keyphrase_hf.text.matching import Key
 from keyphrase_hf.text.words import Gap, Text
 from keyphrase_hf.tokenization.lexicon import PHRASE_MARK, Lexicon
@@ -22,7 +23,6 @@ from keyphrase_hf.tokenization.token_ids import (
     CONTROL_TOKENS,
     EOS,
     FACTS,
-    LABELLERS,
     MAX_PIECES,
     NEIGHBOUR,
     NUM_COLUMNS,
@@ -38,6 +38,7 @@ from keyphrase_hf.tokenization.word_facts import word_facts
 
 CONTINUATION = "##"
 _LONGEST_PIECE = 16
+_LETTERS = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 
 
 def build_backend(phrases: Iterable[str], pieces: Iterable[str]) -> Tokenizer:
@@ -75,7 +76,7 @@ class PieceReader(Reader):
     def window(
         self, text: Text, positions: Any, neighbours: Sequence[Text], style: str | None
     ) -> Window:
-        check_style(style, LABELLERS)
+        check_style(style)
         positions = np.asarray(positions, int)
         copy_ids: dict[str, int] = {}
         ids: list[int] = []
@@ -99,7 +100,7 @@ class PieceReader(Reader):
         starts, sizes = candidate_spans(text, positions)
         blocks[-1][starts, SPANS.start + sizes - 1] = self._span_ids(text, positions[starts], sizes)
         columns = np.concatenate(blocks)
-        columns[:, FACTS] |= (LABELLERS.index(style) + 1 if style else 0) << STYLE.shift
+        columns[:, FACTS] |= (STYLES.index(style) + 1 if style else 0) << STYLE.shift
         return Window(ids, columns, copy_ids, positions, text)
 
     def _span_ids(self, text: Text, starts: np.ndarray, sizes: np.ndarray) -> list[int]:
@@ -145,6 +146,8 @@ class PieceReader(Reader):
     def _pieces(self, word: str) -> "array[int]":
         """MAX_PIECES ids. A longer word loses its middle."""
         ids = [piece.id for piece in self._split(word)] or [UNK]
+        if ids == [UNK] and self.lexicon.format_version >= 3:  # a half space, or a bracket
+            ids = [piece.id for run in _LETTERS.findall(word) for piece in self._split(run)] or ids
         if len(ids) > MAX_PIECES:
             ids = [*ids[: MAX_PIECES - 1], ids[-1]]
         return array("i", ids + [PAD] * (MAX_PIECES - len(ids)))

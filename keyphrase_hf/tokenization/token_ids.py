@@ -37,9 +37,9 @@ GAP_AFTER = Field(15, 16)
 LENGTH = Field(19, 8)  # in letters, in buckets
 POSITION = Field(22, 16)  # in buckets
 KIND = Field(26, 4)  # a content word, a common one or a function word
-STYLE = Field(28, 4)  # who labelled the document: unknown, or one of LABELLERS
+STYLE = Field(28, 4)  # who labelled the document: unknown, or one of the option's STYLES
 PIECE_FIELDS = (*FIELDS, GAP_BEFORE, GAP_AFTER, LENGTH, POSITION, KIND, STYLE)
-LABELLERS = ("author", "indexer", "web")
+TAGS = STYLE.bits  # the last of them, which is never the default
 
 MAX_PIECES, MAX_SPAN = 5, 8
 FACTS = 0

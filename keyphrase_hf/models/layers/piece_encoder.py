@@ -20,6 +20,7 @@ from keyphrase_hf.tokenization.token_ids import (
     PIECE_FIELDS,
     PIECES,
     STYLE,
+    TAGS,
     TITLE,
     UNK,
 )
@@ -70,7 +71,10 @@ class PieceEncoder(Encoder):
         return means.unflatten(0, pieces.shape[:2])
 
     def _drop_facts(self, facts: Tensor) -> Tensor:
-        """Whole documents lose their title marks, their style, or their case and hyphens."""
+        """Whole documents lose their title marks, their style, or their case and hyphens.
+
+        Tags keep their style: they chop terms, which a text of unknown style must not learn.
+        """
         if not (self.training and self.feature_dropout):
             return facts
         plain = facts & ~CASE.bits
@@ -80,4 +84,4 @@ class PieceEncoder(Encoder):
         lost = torch.rand(3, facts.size(1), device=facts.device) < self.feature_dropout
         facts = torch.where(lost[0], plain, facts)
         facts = torch.where(lost[1], facts & ~(TITLE | IN_TITLE.bits), facts)
-        return torch.where(lost[2], facts & ~STYLE.bits, facts)
+        return torch.where(lost[2] & (facts & STYLE.bits != TAGS), facts & ~STYLE.bits, facts)

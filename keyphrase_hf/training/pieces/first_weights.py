@@ -2,7 +2,7 @@
 
 import warnings
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import stopwordsiso
@@ -24,12 +24,14 @@ from .pretrained_pieces import pretrained_pieces
 from .stop_lists import sort_stop_words
 
 VECTORS = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-LEAST_USES = 4  # of a known phrase
+LEAST_USES = 3  # of a known phrase
 Counts = dict[str, Counter[str]]  # by language
 
 
 def first_weights(
-    documents: Sequence[Mapping[str, Any]], config: Settings
+    documents: Sequence[Mapping[str, Any]],
+    config: Settings,
+    function_words: Mapping[str, Collection[str]] = {},
 ) -> tuple[Any, PieceReader]:
     """`vocab_size` counts the pieces here, and `output_vocab_size` limits the known phrases.
 
@@ -41,7 +43,13 @@ def first_weights(
     ]
     in_text, at_edges = _count_words(documents)
     stop_words = {
-        code: sort_stop_words(stopwordsiso.stopwords(code), code, in_text[code], at_edges[code])
+        code: sort_stop_words(
+            stopwordsiso.stopwords(code),
+            function_words.get(code, ()),
+            code,
+            in_text[code],
+            at_edges[code],
+        )
         for code in sorted(stopwordsiso.langs())
     }
     words = sum(in_text.values(), Counter[str]())

@@ -53,7 +53,7 @@ def add_phrases(
         weights[table] = torch.cat([weights[table], F.normalize(vectors) * _PHRASE_LENGTH])
 
     grown = _rebuilt(model, config, weights)
-    lexicon = Lexicon(reader.lexicon.stop_words, by_language)
+    lexicon = Lexicon(reader.lexicon.stop_words, by_language, reader.lexicon.format_version)
     return grown, PieceReader(build_backend(ids, tokens[before:]), lexicon, config.vocab_size)
 
 

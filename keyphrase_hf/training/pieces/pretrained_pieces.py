@@ -13,7 +13,8 @@ from safetensors import safe_open
 from torch import Tensor
 from torch.nn import functional as F
 
-from keyphrase_hf.text.words import RUN_ON, UNSPACED, normalise
+from keyphrase_hf.text.word_patterns import RUN_ON, UNSPACED
+from keyphrase_hf.text.words import normalise
 from keyphrase_hf.tokenization.piece_reader import CONTINUATION, build_backend
 
 SPREAD = 0.4  # of a vector's values

@@ -1,7 +1,7 @@
 """Sorts published stop words by whether people start or end keyphrases with them."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 import regex
 
@@ -18,19 +18,23 @@ _USABLE = frozenset(["two", "three", "four", "six", "well", "few", "many", "over
 
 
 def sort_stop_words(
-    published: Iterable[str], language: str, in_text: Mapping[str, int], at_edges: Counter[str]
+    published: Iterable[str],
+    closed: Collection[str],
+    language: str,
+    in_text: Mapping[str, int],
+    at_edges: Counter[str],
 ) -> StopWords:
     """Published lists also hold such words as "system" and "government", which must stay usable.
 
-    A function word is one that the training text often has, and its keyphrases hardly ever. Of
-    the words that it lacks, the short ones are taken for function words.
+    A function word is one that keyphrases hardly ever have at an edge, and that is of a `closed`
+    class or common in the training text. Where no class is known, short words stand in.
     """
-    ours = STOP_WORDS if language == ENGLISH else frozenset()
+    ours = {*closed, *(STOP_WORDS if language == ENGLISH else ())}
     sorted_words = StopWords(function=[], common=[])
     for word in sorted({*map(normalise, published), *ours}):
         if _ONE_WORD.fullmatch(word):
             uses = in_text.get(word, 0)
-            likely = word in ours or (len(word) <= _SHORT and language != ENGLISH)
+            likely = word in ours or (len(word) <= _SHORT and not ours)
             rare = at_edges[word] <= max(uses * _RARELY, 2 if word in ours else 0)
             rare &= not (language == ENGLISH and word in _USABLE)
             sorted_words["function" if rare and (likely or uses >= _ENOUGH) else "common"] += [word]
