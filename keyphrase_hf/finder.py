@@ -5,14 +5,13 @@ from dataclasses import replace
 
 from keyphrase_hf.schema.document import Keyphrase, Source
 from keyphrase_hf.schema.options import Options
-from keyphrase_hf.search.selection import select
-from keyphrase_hf.search.windowed import Search, search_windows
+from keyphrase_hf.search.windowed import Search, find_lists
 
 
 def check(search: Search, options: Options) -> None:
     """Refuse what cannot be obeyed, before any document is read."""
     search.check(options)
-    if options.train is not None or options.encoder is not None:
+    if options.vocabulary is not None or options.encoder is not None:
         from keyphrase_hf.indexing.indexer import check_indexing
 
         check_indexing(options)
@@ -34,9 +33,4 @@ def find(search: Search, sources: Sequence[Source], options: Options) -> list[li
         return find_concepts(search, sources, options)
     if options.diversity is None:
         options = replace(options, diversity=search.settings.get("diversity"))
-    texts = search.reader.read(sources, options.language)
-    found = search_windows(search, search.windows(texts, options), options)
-    return [
-        select(*search.rank(text, of_text, options), options)
-        for text, of_text in zip(texts, found, strict=True)
-    ]
+    return find_lists(search, search.reader.read(sources, options.language), options)

@@ -70,7 +70,7 @@ class Batches:
 
 
 def _readings(document: Row) -> list[Encoded]:
-    """In its language and, unless that is English, in an unknown one. None if it teaches nothing."""
+    """In its language and, unless that is English, in an unknown one. Empty if it has no use."""
     language = document["language"]
     first = _encode(document, language)
     if len(first["labels"]) == 1 and (document["keyphrases"] or document["style"]):

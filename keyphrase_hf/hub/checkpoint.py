@@ -15,12 +15,22 @@ from keyphrase_hf.checkpoints import locate
 from keyphrase_hf.schema.stored import check_format
 from keyphrase_hf.search.semantic_web import WEB_FILE, SemanticWeb
 from keyphrase_hf.tokenization.lexicon import LEXICON_FILE
+from keyphrase_hf.tokenization.tables import TABLE_FILES, Tables, load_tables
 
 Name = str | PathLike[str] | None
 
 _SETTINGS = ("config.json", "generation_config.json", "tokenizer_config.json")
 _WEIGHTS, _SHARDS = "model.safetensors", "model.safetensors.index.json"
-FILES = (*_SETTINGS, "tokenizer.json", LEXICON_FILE, WEB_FILE, _WEIGHTS, _SHARDS, "model-*-of-*")
+FILES = (
+    *_SETTINGS,
+    "tokenizer.json",
+    LEXICON_FILE,
+    WEB_FILE,
+    *TABLE_FILES.values(),
+    _WEIGHTS,
+    _SHARDS,
+    "model-*-of-*",
+)
 _MODEL_TYPES = ("keyphrase-pointer-generator", "keyphrase-copynet")
 
 
@@ -53,6 +63,10 @@ class Checkpoint:
     def semantic_web(self) -> SemanticWeb | None:
         path = self.folder / WEB_FILE
         return SemanticWeb.load(path) if path.exists() else None
+
+    def tables(self) -> Tables:
+        parts = self.tokenizer_settings.get("table_parts", ())
+        return load_tables(parts, lambda part: self.folder / TABLE_FILES[part])
 
     def weights(
         self,

@@ -22,13 +22,15 @@ from keyphrase_hf.schema.document import Keyphrase, Source
 from keyphrase_hf.schema.options import Options
 from keyphrase_hf.schema.vocabulary import Vocabulary
 from keyphrase_hf.search.candidate import Candidate, Speller
+from keyphrase_hf.search.proposals import Proposals
 from keyphrase_hf.search.selection import WORDS_A_GUESS, select
+from keyphrase_hf.search.text_speller import TextSpeller
 from keyphrase_hf.search.windowed import search_windows
 from keyphrase_hf.text.words import Text
 from keyphrase_hf.tokenization.piece_reader import PieceReader
 
 # As the weights were fitted. A phrase too unlikely for a list still speaks for a concept.
-SETTINGS = {"keep_above": 3e-4, "absent_weight": 1, "length_bonus": 0, "fragment_penalty": 0.7}
+SETTINGS = {"keep_above": 3e-4, "absent_weight": 1}
 LEAST_GUESS = 0.03  # the score that a concept needs if the text does not name it
 
 
@@ -43,8 +45,7 @@ class Reading:
 
 def check_indexing(options: Options) -> None:
     if options.vocabulary is None:
-        needy = "train" if options.encoder is None else "encoder"
-        raise ValueError(f"{needy} needs a vocabulary, whose concepts it helps to find.")
+        raise ValueError("encoder needs a vocabulary, whose concepts it helps to find.")
     if options.train is not None:
         concepts_by_name(options.vocabulary, options.train)
     if options.encoder is not None:
@@ -72,7 +73,8 @@ def gather(
     readings = [indexer.reading(text, stated=options.language is not None) for text in texts]
     found = search_windows(search, search.windows([r.text for r in readings], options), options)
     for reading, of_text in zip(readings, found, strict=True):
-        ranked, speller = search.rank(reading.text, of_text, options)
+        speller = TextSpeller(reading.text, search.reader)
+        ranked = search.by_network(Proposals.of(reading.text, of_text), speller)
         yield reading, indexer.evidence(search.network, reading, ranked, speller, options)
 
 

@@ -63,7 +63,7 @@ class KeyphraseConfig(PrivatePushes, PretrainedConfig):
         super().__post_init__(**kwargs)
         check_format(self.format_version, "This checkpoint")
         if not self.word_marks:
-            self.format_version = 2
+            self.format_version = max(self.format_version, 2)
             if self.word_features:
                 raise ValueError("word_features adds to word_marks, and so needs it.")
         _check_choice("target", self.target, ("sequence", "phrase"))
@@ -102,7 +102,7 @@ class PointerGeneratorConfig(KeyphraseConfig):
     def __post_init__(self, **kwargs: Any) -> None:
         super().__post_init__(**kwargs)
         if self.reads_pieces:
-            self.format_version = 2
+            self.format_version = max(self.format_version, 2)
             if self.tie_output or not self.copy_tracking:
                 raise ValueError("A model that reads pieces has copy_tracking, and no tie_output.")
 

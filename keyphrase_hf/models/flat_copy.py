@@ -9,7 +9,7 @@ from os import PathLike
 from pathlib import Path
 
 INSTALLED = __package__ == "keyphrase_hf.models"  # or else this is such a copy
-_CARRIED = ("schema", "text", "tokenization", "search", "indexing", "models")
+_CARRIED = ("schema", "text", "tokenization", "memory", "search", "indexing", "models")
 _IMPORT = re.compile(r"^(\s*from )keyphrase_hf\.([\w.]+)(?= import)", re.MULTILINE)
 
 

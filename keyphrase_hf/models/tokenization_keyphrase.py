@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, ClassVar
 
 import numpy as np
+from safetensors.numpy import save
 from transformers import BatchEncoding, TokenizersBackend
 
 from keyphrase_hf.models.flat_copy import write_flat_copy
@@ -17,6 +18,7 @@ from keyphrase_hf.search.semantic_web import WEB_FILE, SemanticWeb
 from keyphrase_hf.tokenization.lexicon import LEXICON_FILE, Lexicon
 from keyphrase_hf.tokenization.piece_reader import PieceReader
 from keyphrase_hf.tokenization.reader import MAX_NEIGHBOUR_TOKENS, LabelForm, Reader, cut_labels
+from keyphrase_hf.tokenization.tables import TABLE_FILES, Tables, load_tables
 from keyphrase_hf.tokenization.token_ids import (
     CONTROL_TOKENS,
     IGNORE,
@@ -44,12 +46,14 @@ class KeyphraseTokenizer(PrivatePushes, TokenizersBackend):
         max_label_length: Under `truncation`, labels keep the phrases that fit in so many tokens.
         semantic_web: Its neighbours of the phrases in a text go before that text.
         lexicon: With it, words are read as pieces, and `token_type_ids` has a row for each.
+        tables: The pipeline's memory, ranker and dictionary forms, for a model that reads pieces.
     """
 
     vocab_files_names: ClassVar = {
         "tokenizer_file": "tokenizer.json",
         "web_file": WEB_FILE,
         "lexicon_file": LEXICON_FILE,
+        **{f"{part}_file": name for part, name in TABLE_FILES.items()},
     }
     model_input_names: ClassVar = ["input_ids", "token_type_ids", "attention_mask"]
     _auto_class = "AutoTokenizer"  # a saved folder carries this code
@@ -63,6 +67,7 @@ class KeyphraseTokenizer(PrivatePushes, TokenizersBackend):
         max_label_length: int = 64,
         semantic_web: SemanticWeb | None = None,
         lexicon: Lexicon | None = None,
+        tables: Tables | None = None,
         **kwargs: Any,
     ) -> None:
         if words is not None:
@@ -71,6 +76,9 @@ class KeyphraseTokenizer(PrivatePushes, TokenizersBackend):
         self.semantic_web = SemanticWeb.load(web_file) if web_file else semantic_web
         lexicon_file = kwargs.pop("lexicon_file", None)
         self.lexicon = Lexicon.load(lexicon_file) if lexicon_file else lexicon
+        files = {part: kwargs.pop(f"{part}_file", None) for part in TABLE_FILES}
+        parts = kwargs.pop("table_parts", ())
+        self.tables = tables or load_tables(parts, files.get)
         self._reader: Reader | None = None
         self.present_first = present_first
         self.between_words, self.max_label_length = between_words, max_label_length
@@ -84,6 +92,7 @@ class KeyphraseTokenizer(PrivatePushes, TokenizersBackend):
             present_first=present_first,
             between_words=between_words,
             max_label_length=max_label_length,
+            **({"table_parts": list(self.tables)} if self.tables else {}),
             **defaults | kwargs,
         )
 
@@ -105,12 +114,18 @@ class KeyphraseTokenizer(PrivatePushes, TokenizersBackend):
     def _save_pretrained(
         self, save_directory: str | PathLike[str], file_names: tuple[str, ...], **kwargs: Any
     ) -> tuple[str, ...]:
-        for name, part in ((WEB_FILE, self.semantic_web), (LEXICON_FILE, self.lexicon)):
+        for name, stored in ((WEB_FILE, self.semantic_web), (LEXICON_FILE, self.lexicon)):
             path = Path(save_directory, name)
-            if part is None:
+            if stored is None:
                 path.unlink(missing_ok=True)  # an earlier model's would load as ours
             else:
-                part.save(path)
+                stored.save(path)
+                file_names += (str(path),)
+        for part, name in TABLE_FILES.items():
+            path = Path(save_directory, name)
+            path.unlink(missing_ok=True)
+            if part in self.tables:
+                path.write_bytes(save(self.tables[part]))
                 file_names += (str(path),)
         write_flat_copy(save_directory)
         return super()._save_pretrained(save_directory, file_names, **kwargs)
@@ -123,7 +138,9 @@ class KeyphraseTokenizer(PrivatePushes, TokenizersBackend):
         if self._reader is None or self._reader.vocab_size != size:
             lexicon = self.lexicon
             self._reader = (
-                PieceReader(backend, lexicon, size) if lexicon else WordReader(backend, size)
+                PieceReader(backend, lexicon, size, self.tables)
+                if lexicon
+                else WordReader(backend, size)
             )
         self._reader.semantic_web = self.semantic_web
         return self._reader

@@ -176,11 +176,13 @@ class NumpyNetwork:
         # A phrase is its rows' words, each copied from the row before, and then an end.
         is_last = np.append(rows.sizes[1:] <= 1, True)
         log_probs = np.log(copy[rows.parents] * on_word + 1e-37)
-        log_probs += is_last * np.log(copy * on_end + generated[:, ends].sum(1) + 1e-37)
+        end = copy * on_end + generated[:, ends].sum(1)
+        log_probs += is_last * np.log(end + 1e-37)
         starts = (rows.sizes <= 1).nonzero()[0]
         roots = (rows.sizes[starts] == 0).nonzero()[0]
         copied = [part[1:] for part in np.split(np.add.reduceat(log_probs, starts), roots[1:])]
-        return Decoded(copied, generated[starts[roots]][:, [PHRASE, UNK]], self._known(encoded))
+        instead = np.column_stack([generated[:, [PHRASE, UNK]], end])[starts[roots]]
+        return Decoded(copied, instead, self._known(encoded))
 
     def _read(
         self, encoded: Sequence[Encoded], rows: Prefixes, places: Sequence[np.ndarray]

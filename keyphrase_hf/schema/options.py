@@ -34,9 +34,10 @@ class Options:
         num_beams: The beam's width, which does not depend on `top_k`.
         batch_size: How many windows the network reads at once.
         vocabulary: A thesaurus's file, or a list of terms. Every result is one of its concepts.
-        train: Documents, or their files, whose `keyphrases` are concepts of `vocabulary`.
-            Those that a document has as `rejected` are held back in like texts.
+        train: Documents, or their files. Their `keyphrases` are favoured in like texts, and those
+            that they have as `rejected` are held back. The model labels those that have neither.
         encoder: A sentence encoder's Hub name or folder. It matches labels in other languages.
+        min_score: Leave out phrases that score less, from 0 to 1.
     """
 
     top_k: int | None = DEFAULT_TOP_K
@@ -51,6 +52,7 @@ class Options:
     vocabulary: Vocabulary | None = None
     train: IndexedDocuments | None = None
     encoder: str | None = None
+    min_score: float | None = None
 
     @classmethod
     def of(cls, **options: Any) -> "Options":
@@ -73,11 +75,10 @@ class Options:
             check_count(name, getattr(self, name))
         if (self.num_beams or 0) > MAX_BEAMS:
             raise ValueError(f"num_beams is {self.num_beams:,}, and the limit is {MAX_BEAMS:,}.")
-        diversity = self.diversity
-        if diversity is not None and not (
-            isinstance(diversity, Real) and 0 <= float(diversity) <= 1
-        ):
-            raise ValueError(f"diversity must be a number from 0 to 1, not {diversity!r}.")
+        for name in ("diversity", "min_score"):
+            value = getattr(self, name)
+            if value is not None and not (isinstance(value, Real) and 0 <= float(value) <= 1):
+                raise ValueError(f"{name} must be a number from 0 to 1, not {value!r}.")
         check_style(self.style)
 
 

@@ -42,11 +42,11 @@ def for_each(inputs: Any, work: Callable[[Iterator[Source]], Iterator[T]]) -> An
                 stacklevel=3,
             )
         return next(work(iter([as_source(inputs)])))
-    results = work(map(as_source, _rows(inputs)))
+    results = work(map(as_source, as_rows(inputs)))
     return results if isinstance(inputs, Iterator) else list(results)
 
 
-def _rows(inputs: Any) -> Iterable[Any]:
+def as_rows(inputs: Any) -> Iterable[Any]:
     if hasattr(inputs, "iter_rows"):  # Polars
         return inputs.iter_rows(named=True)
     if hasattr(inputs, "itertuples"):  # pandas

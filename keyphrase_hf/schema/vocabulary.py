@@ -11,17 +11,23 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from keyphrase_hf.schema.concept import MAX_CONCEPTS, Concept, make_label
-from keyphrase_hf.schema.document import join_source
+from keyphrase_hf.schema.document import Source, join_source
 from keyphrase_hf.schema.file_readers import read_file
-from keyphrase_hf.schema.sources import as_source
+from keyphrase_hf.schema.sources import as_rows, as_source
 
 
 class Example(NamedTuple):
-    """An indexed document. Concepts are given by their labels or ids."""
+    """A document of `train`. Concepts are given by their labels or ids."""
 
     text: str
+    abstract_start: int
     assigned: tuple[str, ...]
     rejected: tuple[str, ...]
+
+    @property
+    def source(self) -> Source:
+        text, start = self.text, self.abstract_start
+        return {"title": text[: start - 1], "abstract": text[start:]} if start else text
 
 
 @dataclass(frozen=True, eq=False, repr=False)  # hashed by identity, so a cheap key for caches
@@ -57,16 +63,18 @@ def open_vocabulary(given: Any) -> Vocabulary:
 
 
 def open_indexed(given: Any) -> IndexedDocuments:
-    """From one or more paths, or documents with `keyphrases`, `rejected` or both."""
+    """From one or more paths, or documents, which may have `keyphrases` and `rejected`."""
     if isinstance(given, IndexedDocuments):
         return given
-    items = [given] if isinstance(given, str | PathLike | Mapping) else list(given)
+    items = [given] if isinstance(given, str | PathLike | Mapping) else as_rows(given)
     examples: list[Example] = []
     for item in items:
         if isinstance(item, str | PathLike):
             examples += _examples_in(*_versioned(item))
         else:
             examples.append(_example(item))
+    if not examples:
+        raise ValueError("train holds no document.")
     return _indexed(tuple(examples))
 
 
@@ -101,15 +109,13 @@ def _example(document: Any) -> Example:
     row = document if isinstance(document, Mapping) else {}
     lists = [row.get("keyphrases"), row.get("rejected")]
     given = [names for names in lists if names is not None]
-    if not given or any(
-        isinstance(names, str) or not isinstance(names, Iterable) for names in given
-    ):
+    if any(isinstance(names, str) or not isinstance(names, Iterable) for names in given):
         raise TypeError(
-            "train takes files, or documents with a list of 'keyphrases' or of 'rejected', "
-            f"not {document!r:.60}."
+            f"In train, 'keyphrases' and 'rejected' must be lists, unlike in {document!r:.60}."
         )
     assigned, rejected = (() if names is None else tuple(map(str, names)) for names in lists)
-    return Example(join_source(as_source(document))[0], assigned, rejected)
+    text, start = join_source(as_source(document))
+    return Example(text, start, assigned, rejected)
 
 
 _indexed = lru_cache(maxsize=2)(IndexedDocuments)

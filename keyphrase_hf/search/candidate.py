@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Protocol
 
 from keyphrase_hf.schema.document import Keyphrase
@@ -15,6 +16,7 @@ class Candidate:
     key: Key
     words: list[str]
     score: float
+    bar: float = 0.0  # the score that it needs to be in a short list
 
 
 class Speller(Protocol):
@@ -37,3 +39,13 @@ class Speller(Protocol):
 
 def best_first(candidates: Iterable[Candidate]) -> list[Candidate]:
     return sorted(candidates, key=lambda candidate: -candidate.score)
+
+
+def parts(key: Key) -> list[Key]:
+    """The shorter phrases inside it."""
+    return list(map(key.__getitem__, _slices(len(key))))
+
+
+@lru_cache(maxsize=16)
+def _slices(size: int) -> list[slice]:
+    return [slice(i, i + n) for n in range(size - 1, 0, -1) for i in range(size - n + 1)]

@@ -7,28 +7,38 @@ every known phrase, so absent ones need no beam at all.
 import math
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from keyphrase_hf.memory.label_memory import LabelMemory
+from keyphrase_hf.memory.own_labels import OwnLabels
+from keyphrase_hf.schema.batching import chunks_by_weight
 from keyphrase_hf.schema.options import Options
-from keyphrase_hf.search.absent_phrases import score_absent
+from keyphrase_hf.schema.sources import CHUNK, weight
+from keyphrase_hf.schema.vocabulary import IndexedDocuments
 from keyphrase_hf.search.candidate import BONUS_WORDS, Candidate, best_first
+from keyphrase_hf.search.features import Described, describe
+from keyphrase_hf.search.proposals import Found, Proposals
+from keyphrase_hf.search.ranker import Ranker
 from keyphrase_hf.search.text_speller import TextSpeller
-from keyphrase_hf.text.matching import Key
+from keyphrase_hf.search.windowed import find_lists
 from keyphrase_hf.text.words import Text
 from keyphrase_hf.tokenization.matter import matter_windows
 from keyphrase_hf.tokenization.piece_reader import PieceReader
 from keyphrase_hf.tokenization.spans import Spans
-from keyphrase_hf.tokenization.token_ids import SPANS
+from keyphrase_hf.tokenization.token_ids import NUM_CONTROL, SPANS
 from keyphrase_hf.tokenization.windows import Window
 
 Phrases = list[list[int]]  # each phrase's token ids
-ONE_WORD = 0.5  # of its score in a long text, where a common word gains in every window
+SELF_LABELS = 5  # for a document of `train` that has none
+_KNOWN_SHARE = 1 / 4  # of `keep_above`, from which a known phrase's probability is kept
+_OWN_LABELS: WeakKeyDictionary[IndexedDocuments, dict[Any, OwnLabels]] = WeakKeyDictionary()
 
 
 class Decoded(NamedTuple):
     copied: list[np.ndarray]  # for each window, the log-probability of each phrase asked for
-    absent: np.ndarray  # (B, 2): the probability of a known phrase, and of an unknown one
+    instead: np.ndarray  # (B, 3): the probability of a known phrase, an unknown one, and none
     known: np.ndarray  # (B, V - NUM_CONTROL): each known phrase's share
 
 
@@ -47,22 +57,23 @@ class Network(Protocol):
     def decode(self, encoded: Any, phrases: Sequence[Phrases]) -> Decoded: ...
 
 
-class Found(NamedTuple):
-    """In one window, with each one's probability."""
-
-    present: list[tuple[int, int, float]]  # the place in the text of its best span, and its size
-    absent: dict[int, float]  # by token
-
-
 class SpanSearch:
     def __init__(
         self, network: Network, reader: PieceReader, settings: Mapping[str, Any], size: int
     ) -> None:
         self.network, self.reader, self.settings, self.size = network, reader, settings, size
+        self.ranker = Ranker(reader.tables["ranker"]) if "ranker" in reader.tables else None
 
     def check(self, options: Options) -> None:
         if options.language is not None:
             self.reader.lexicon.languages[options.language]
+        if options.train is not None and options.vocabulary is None:
+            if self.ranker is None:
+                raise ValueError(
+                    "This checkpoint has no ranker, so train needs a vocabulary. "
+                    "The bundled model has one, as do those that are fine-tuned from it."
+                )
+            self.own_labels(options)  # once, before any process is forked
 
     def batch_size(self, options: Options) -> int:
         return 30  # OpenBLAS has a quicker way for a product of up to a million terms
@@ -94,19 +105,21 @@ class SpanSearch:
 
         found = []
         for i, (window, (starts, sizes, scores)) in enumerate(zip(windows, best, strict=True)):
-            scores = self._blend(scores, np.exp(decoded.copied[i])) * (1 - decoded.absent[i].sum())
+            copied = np.zeros_like(scores)
+            copied[:width] = np.exp(decoded.copied[i])
+            blended = self._blend(scores, copied[:width]) * (1 - decoded.instead[i, :2].sum())
             places = window.positions[starts - window.first_word]
-            present = list(zip(places.tolist(), sizes.tolist(), scores.tolist(), strict=True))
-            absent = {}
-            if self.settings.get("keep_above"):  # or else there is nothing but the beam
-                known = decoded.known[i] * decoded.absent[i, 0]
-                weight = self.settings.get("absent_weight", 1)
-                absent = score_absent(known, window, present, self.reader.lexicon, weight)
-            found.append(Found(present, absent))
+            columns = (column.tolist() for column in (places, sizes, blended, scores, copied))
+            likely = (decoded.known[i] > floor * _KNOWN_SHARE).nonzero()[0]
+            known = zip(
+                (likely + NUM_CONTROL).tolist(), decoded.known[i, likely].tolist(), strict=True
+            )
+            found.append(Found(list(zip(*columns, strict=True)), dict(known), decoded.instead[i]))
         return found
 
     def _blend(self, scores: np.ndarray, copied: np.ndarray) -> np.ndarray:
         """The decoder has a say in how the phrases of its beam share their probability."""
+        scores = scores.copy()
         beam, weight = scores[: len(copied)], self.settings.get("decoder_weight", 0.5)
         beam += weight * (copied * (beam.sum() / (copied.sum() + 1e-30)) - beam)
         return scores
@@ -114,35 +127,56 @@ class SpanSearch:
     def rank(
         self, text: Text, found: Sequence[Found], options: Options
     ) -> tuple[list[Candidate], TextSpeller]:
-        """Windows add up, the n-th divided by n: a paper says first what it is about."""
-        speller = TextSpeller(text, self.reader)
-        keys = self.reader.lexicon.keys(text.language.code)
-        weights = [1 / number for number in range(1, len(found) + 1)]
-        total = sum(weights)
-        candidates: dict[Key, Candidate] = {}
-        starts: dict[Key, int] = {}
-        for weight, (present, absent) in zip(weights, found, strict=True):
-            for start, size, score in present:
-                key = text.stems[start : start + size]
-                if key not in candidates:
-                    candidates[key] = Candidate(key, text.words[start : start + size], 0.0)
-                    starts[key] = start
-                candidates[key].score += score * weight / total
-            for token, score in absent.items():
-                if not speller.mentions(key := keys[token]):
-                    if key not in candidates:
-                        candidates[key] = Candidate(key, [self.reader.known_phrase(token)], 0.0)
-                    candidates[key].score += score * weight / total
+        proposals, speller = Proposals.of(text, found), TextSpeller(text, self.reader)
+        if self.ranker is None:
+            ranked = self.by_network(proposals, speller)
+        else:
+            ranked = self.ranker.rank(self.describe(proposals, speller, options))
+        if bonus := self.settings.get("length_bonus"):
+            for candidate in ranked:
+                short_by = max(BONUS_WORDS - speller.size(candidate.key), 0)
+                candidate.score *= math.exp(-bonus * short_by)
+        return best_first(ranked)[: self.settings.get("top_beams")], speller
 
-        if penalty := self.settings.get("fragment_penalty"):
-            for key in (key for key, start in starts.items() if speller.is_fragment(key, start)):
-                candidates[key].score *= math.exp(-penalty)
-        bonus, one_word = self.settings.get("length_bonus") or 0, ONE_WORD if len(found) > 1 else 1
-        for key, candidate in candidates.items() if bonus or len(found) > 1 else ():
-            size = speller.size(key)
-            candidate.score *= math.exp(-bonus * max(BONUS_WORDS - size, 0))
-            candidate.score *= one_word if size == 1 else 1
-        return best_first(candidates.values())[: self.settings.get("top_beams")], speller
+    def describe(self, proposals: Proposals, speller: TextSpeller, options: Options) -> Described:
+        if not proposals.present:  # a text with no content word has no topic
+            return Described({}, {})
+        memory = LabelMemory(self.reader.tables["memory"])
+        return describe(proposals, speller, memory, self.own_labels(options), options.style)
+
+    def by_network(self, proposals: Proposals, speller: TextSpeller) -> list[Candidate]:
+        """A score is then a phrase's share of the network's probability."""
+        ranked = [Candidate(key, p.words, p.score) for key, p in proposals.present.items()]
+        keys = self.reader.lexicon.keys(speller.read.language.code)
+        absent = float(proposals.instead[0]) * self.settings.get("absent_weight", 1)
+        for token, share in proposals.known.items():
+            if absent * share <= (self.settings.get("keep_above") or 1):
+                break
+            if token in keys and not speller.mentions(keys[token]):
+                ranked.append(
+                    Candidate(keys[token], [self.reader.known_phrase(token)], absent * share)
+                )
+        return best_first(ranked)
+
+    def own_labels(self, options: Options) -> OwnLabels | None:
+        """The memory of `train`. The model first labels each document that has no labels."""
+        if options.train is None:
+            return None
+        memories = _OWN_LABELS.setdefault(options.train, {})
+        if (key := (self.reader, options.style, options.language)) not in memories:
+            examples = list(options.train.examples)
+            texts = self.reader.read([example.source for example in examples], options.language)
+            unlabelled = [i for i, e in enumerate(examples) if not (e.assigned or e.rejected)]
+            plain = Options(
+                SELF_LABELS, style=options.style, diversity=self.settings.get("diversity")
+            )
+            for chunk in chunks_by_weight(unlabelled, lambda i: weight(examples[i].source), CHUNK):
+                for i, found in zip(
+                    chunk, find_lists(self, [texts[i] for i in chunk], plain), strict=True
+                ):
+                    examples[i] = examples[i]._replace(assigned=tuple(k["phrase"] for k in found))
+            memories[key] = OwnLabels(examples, texts, self.reader, len(unlabelled) / len(texts))
+        return memories[key]
 
 
 def _best_phrases(

@@ -5,10 +5,10 @@ from functools import cached_property
 
 from keyphrase_hf.schema.document import Keyphrase
 from keyphrase_hf.search.candidate import Candidate
-from keyphrase_hf.text.languages import CONTENT, FUNCTION
+from keyphrase_hf.text.languages import FUNCTION
 from keyphrase_hf.text.matching import Key, Span
 from keyphrase_hf.text.word_patterns import UNSPACED
-from keyphrase_hf.text.words import CAPITAL, Gap, Text
+from keyphrase_hf.text.words import Gap, Text
 from keyphrase_hf.tokenization.piece_reader import PieceReader
 
 DECLINED = frozenset({"de", "et", "eu", "fi", "hu", "ru", "tr"})  # nouns take case endings
@@ -65,18 +65,6 @@ class TextSpeller:
         as_label = [spelling for spelling in spellings if spelling.lower() == label]
         return as_label or [spelling for spelling in spellings if len(spelling) == least]
 
-    def is_fragment(self, key: Key, start: int) -> bool:
-        """Whether the text has it only inside hyphenated words or names, or as a lone modifier.
-
-        `start` is one of its places, which mostly settles it.
-        """
-        size, (inside, runs_on) = len(key), self._joins
-
-        def joined(i: int) -> int:
-            return inside[i] or inside[i + size] or (size == 1 and runs_on[i + 1])
-
-        return bool(joined(start)) and all(map(joined, self.starts(key)))
-
     def mentions(self, key: Key) -> list[int]:
         """Where its stems stand in a row, even across punctuation."""
         index, size = self._index, len(key)
@@ -104,18 +92,6 @@ class TextSpeller:
         for position, stem in enumerate(self.read.stems):
             index[stem].append(position)
         return index
-
-    @cached_property
-    def _joins(self) -> tuple[bytes, bytes]:
-        """For each gap: whether it is inside a word or name, and whether a content word follows."""
-        text = self.read
-        content = text.kinds == CONTENT
-        runs_on, inside = text.gaps == Gap.SPACE, text.gaps == Gap.HYPHEN  # the last gap is a stop
-        runs_on[:-1] &= content
-        named = content & (text.shapes.cases == CAPITAL) & (text.gaps[:-1] != Gap.STOP)
-        named[: text.title_length] = False  # Title Case
-        inside[1:-1] |= runs_on[1:-1] & named[1:] & named[:-1]
-        return inside.tobytes(), runs_on.tobytes()
 
     @cached_property
     def _kinds_and_gaps(self) -> tuple[bytes, bytes]:

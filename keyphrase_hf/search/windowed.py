@@ -4,8 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
 from keyphrase_hf.schema.batching import chunks
+from keyphrase_hf.schema.document import Keyphrase
 from keyphrase_hf.schema.options import Options
 from keyphrase_hf.search.candidate import Candidate, Speller
+from keyphrase_hf.search.selection import select
 from keyphrase_hf.tokenization.windows import Window
 
 
@@ -29,6 +31,14 @@ class Search(Protocol):
         self, text: Any, found: Sequence[Any], options: Options
     ) -> tuple[list[Candidate], Speller]:
         """One document's candidates, best first, from all its windows."""
+
+
+def find_lists(search: Search, texts: Sequence[Any], options: Options) -> list[list[Keyphrase]]:
+    found = search_windows(search, search.windows(texts, options), options)
+    return [
+        select(*search.rank(text, of_text, options), options)
+        for text, of_text in zip(texts, found, strict=True)
+    ]
 
 
 def search_windows(search: Any, windows: list[list[Window]], options: Options) -> list[list[Any]]:

@@ -18,6 +18,7 @@ from keyphrase_hf.text.words import Gap, Text
 from keyphrase_hf.tokenization.lexicon import PHRASE_MARK, Lexicon
 from keyphrase_hf.tokenization.reader import LabelForm, Reader
 from keyphrase_hf.tokenization.spans import candidate_spans
+from keyphrase_hf.tokenization.tables import Tables
 from keyphrase_hf.tokenization.targets import check_keyphrases
 from keyphrase_hf.tokenization.token_ids import (
     CONTROL_TOKENS,
@@ -54,14 +55,16 @@ def build_backend(phrases: Iterable[str], pieces: Iterable[str]) -> Tokenizer:
 class PieceReader(Reader):
     """A word's id is that of its piece, or one of the window's own if it has several."""
 
-    def __init__(self, backend: Tokenizer, lexicon: Lexicon, vocab_size: int) -> None:
+    def __init__(
+        self, backend: Tokenizer, lexicon: Lexicon, vocab_size: int, tables: Tables | None = None
+    ) -> None:
         super().__init__(backend, vocab_size)
-        self.lexicon = lexicon
+        self.lexicon, self.tables = lexicon, tables or {}
         self._split = backend.model.tokenize
         self.pieces = lru_cache(maxsize=1 << 16)(self._pieces)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.backend, self.lexicon, self.vocab_size)  # without the cache
+        return type(self), (self.backend, self.lexicon, self.vocab_size, self.tables)  # no cache
 
     def read(self, sources: Sequence[Source], language: str | None = None) -> list[Text]:
         return [Text(source, self.lexicon.languages, language, self._segment) for source in sources]

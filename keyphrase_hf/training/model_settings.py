@@ -24,7 +24,6 @@ GENERATION_SETTINGS = (
     "max_length",
     "length_penalty",
     "length_bonus",
-    "fragment_penalty",
     "keep_above",
     "top_beams",
     "sibling_penalty",
@@ -36,6 +35,7 @@ _NEEDS = {
     "sibling_penalty": "beam_ranking",
 }
 _PIECES_SETTINGS = ("diversity", "absent_weight", "decoder_weight")
+_WORDS_SETTINGS = ("fragment_penalty",)
 
 
 class Changes(NamedTuple):
@@ -64,6 +64,8 @@ def build_model(
         "output_vocab_size": num_generated,
         "first_word_id": tokenizer.first_word_id,
     }
+    if tokenizer.lexicon:
+        sizes["format_version"] = tokenizer.lexicon.format_version
     model = model_class(model_class.config_class(**config | sizes))
     if model.config.target == "sequence":
         model.generation_config.max_length = tokenizer.max_label_length + 1
@@ -71,7 +73,9 @@ def build_model(
 
 
 def sort_changes(plan: Plan, model_class: Any) -> Changes:
-    generation = GENERATION_SETTINGS + (_PIECES_SETTINGS if model_class is PieceModel else ())
+    generation = GENERATION_SETTINGS + (
+        _PIECES_SETTINGS if model_class is PieceModel else _WORDS_SETTINGS
+    )
     groups = (config_settings(model_class), TOKENIZER_SETTINGS, generation)
     known = [name for group in groups for name in group]
     if unknown := plan.settings.keys() - known:

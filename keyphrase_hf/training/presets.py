@@ -18,7 +18,7 @@ class Preset:
 
 
 PRESETS = {
-    # As many pieces and known phrases as fit in 40 MB. The ranking was chosen on validation files.
+    # As many pieces and known phrases as fit in 55 MB. The ranking was chosen on validation files.
     "compact": Preset(
         architecture=None,
         config={
@@ -37,10 +37,9 @@ PRESETS = {
         tokenizer={"model_max_length": 512},
         generation={
             "num_beams": 6,
-            "keep_above": 0.004,
+            "keep_above": 0.002,
             "decoder_weight": 0.3,
             "absent_weight": 0.5,
-            "fragment_penalty": 0.3,
             "diversity": 0.85,
             "max_words": 8,
         },

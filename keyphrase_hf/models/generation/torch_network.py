@@ -66,10 +66,12 @@ class TorchNetwork:
         rows = DecoderRows(memory, torch.arange(len(phrases), device=device))
         first, _ = decoder(words, start, torch.full_like(rows.documents, BOS), rows, [len(phrases)])
         probs = (first.generate + first.vocabulary.log_probs).exp()
-        absent = torch.stack([probs[:, NUM_CONTROL:].sum(1), probs[:, UNK]], 1)
+        absent = torch.stack([probs[:, NUM_CONTROL:].sum(1), probs[:, UNK]], 1).float().cpu()
+        every = list(range(len(phrases)))
+        nothing = sum(np.exp(likelihoods(every, [[end]] * len(every))) for end in ends)
         return Decoded(
             np.split(copied, np.cumsum(list(map(len, phrases)))[:-1]),
-            absent.cpu().numpy(),
+            np.column_stack([absent, nothing]),
             memory.keys[0].exp().cpu().numpy(),
         )
 

@@ -11,6 +11,7 @@ import torch
 from keyphrase_hf.checkpoints.languages import language_of
 from keyphrase_hf.models.modeling_pointer_generator import PieceModel
 from keyphrase_hf.schema.document import join_source
+from keyphrase_hf.schema.stored import FORMAT_VERSION
 from keyphrase_hf.text.languages import ENGLISH, Languages
 from keyphrase_hf.text.words import Gap, Text
 from keyphrase_hf.tokenization.lexicon import Lexicon
@@ -59,7 +60,7 @@ def first_weights(
     sizes = {"vocab_size": NUM_CONTROL + len(pieces), "output_vocab_size": NUM_CONTROL}
     reader = PieceReader(build_backend([], pieces), Lexicon(stop_words, {}), sizes["vocab_size"])
     with warnings.catch_warnings(action="ignore"):  # torch's, of a layer with no phrase yet
-        model = PieceModel(PieceModel.config_class(**config | sizes))
+        model = PieceModel(PieceModel.config_class(**config | sizes, format_version=FORMAT_VERSION))
     with torch.no_grad():
         model.encoder.words.weight[NUM_CONTROL:] = vectors
 

@@ -18,7 +18,9 @@ _PHRASE_LENGTH = 2.0  # of a new phrase's vector
 
 
 def tokenizer_of(reader: PieceReader, **settings: Any) -> KeyphraseTokenizer:
-    return KeyphraseTokenizer(tokenizer_object=reader.backend, lexicon=reader.lexicon, **settings)
+    return KeyphraseTokenizer(
+        tokenizer_object=reader.backend, lexicon=reader.lexicon, tables=reader.tables, **settings
+    )
 
 
 @torch.no_grad()
@@ -54,7 +56,9 @@ def add_phrases(
 
     grown = _rebuilt(model, config, weights)
     lexicon = Lexicon(reader.lexicon.stop_words, by_language, reader.lexicon.format_version)
-    return grown, PieceReader(build_backend(ids, tokens[before:]), lexicon, config.vocab_size)
+    return grown, PieceReader(
+        build_backend(ids, tokens[before:]), lexicon, config.vocab_size, reader.tables
+    )
 
 
 @torch.no_grad()
@@ -69,7 +73,7 @@ def add_words(model: Any, reader: PieceReader, words: Sequence[str]) -> tuple[An
     table = torch.vstack([model.encoder.words.weight, *rows])
     grown = _rebuilt(model, config, model.state_dict() | {"encoder.words.weight": table})
     backend = build_backend(phrases, [*tokens[first:], *words])
-    return grown, PieceReader(backend, reader.lexicon, config.vocab_size)
+    return grown, PieceReader(backend, reader.lexicon, config.vocab_size, reader.tables)
 
 
 def _mean_of_pieces(model: Any, reader: PieceReader, words: Sequence[str]) -> torch.Tensor:

@@ -1,0 +1,48 @@
+"""The user's documents as a second memory. No weight changes, so it is ready at once."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from keyphrase_hf.memory.label_memory import Labelled, LabelMemory, bag_of
+from keyphrase_hf.memory.votes import mention_finder
+from keyphrase_hf.schema.vocabulary import Example
+from keyphrase_hf.text.matching import Key
+from keyphrase_hf.text.words import Text
+from keyphrase_hf.tokenization.piece_reader import PieceReader
+
+
+class OwnLabels:
+    """`guessed` is the share of the documents that the model labelled."""
+
+    def __init__(
+        self,
+        examples: Sequence[Example],
+        texts: Sequence[Text],
+        reader: PieceReader,
+        guessed: float,
+    ) -> None:
+        self.guessed = guessed
+        self.key = cache(lambda label, language: reader.key(label, language) or (label,))
+        self.ids: dict[Key, int] = {}
+        spellings: dict[int, Counter[str]] = defaultdict(Counter)
+
+        def numbers(labels: Iterable[str], text: Text) -> list[int]:
+            found = {}
+            for label in filter(None, map(str.strip, labels)):
+                number = self.ids.setdefault(self.key(label, text.language.code), len(self.ids))
+                found[number] = label
+                spellings[number][label] += 1
+            return list(found)
+
+        rows = [
+            (text, numbers(example.assigned, text), numbers(example.rejected, text))
+            for example, text in zip(examples, texts, strict=True)
+        ]
+        self.spellings = [spellings[number].most_common(1)[0][0] for number in self.ids.values()]
+        mentioned = mention_finder(self.ids)
+        documents = [
+            Labelled(bag_of(text), [n for n in taken if n not in refused], refused, mentioned(text))
+            for text, taken, refused in rows
+        ]
+        self.memory = LabelMemory.of(documents, len(self.ids))

@@ -1,0 +1,38 @@
+"""A small perceptron that gives each candidate the chance that a labeller would choose it."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from keyphrase_hf.search.candidate import Candidate, best_first
+from keyphrase_hf.search.features import Described, Features
+
+
+class Ranker:
+    def __init__(self, tables: Mapping[str, np.ndarray]) -> None:
+        self.names = tables["features"].tobytes().decode().split()
+        depth = sum(name.startswith("weight.") for name in tables)
+        self.layers = [(tables[f"weight.{i}"], tables[f"bias.{i}"]) for i in range(depth)]
+        # No feature counts for more than it did in the fit, as a book's length otherwise would.
+        self.least, self.most = tables["least"], tables["most"]
+        self.bars = tables["bars"]  # of an absent phrase, and of a present one
+
+    def rank(self, described: Described) -> list[Candidate]:
+        words, features = described
+        if not words:
+            return []
+        values = as_matrix(features, self.names).clip(self.least, self.most)
+        for weight, bias in self.layers[:-1]:
+            values = (values @ weight + bias).clip(min=0)
+        weight, bias = self.layers[-1]
+        chances = 1 / (1 + np.exp(-(values @ weight + bias)[:, 0].astype(float)))
+        bars = self.bars[features["present"].astype(int)]
+        return best_first(map(Candidate, words, words.values(), chances.tolist(), bars.tolist()))
+
+
+def as_matrix(features: Features, names: Sequence[str]) -> np.ndarray:
+    """(N, F). Those of a memory that was not given are 0."""
+    matrix = np.empty((len(names), len(features["present"])), np.float32)
+    for row, name in zip(matrix, names, strict=True):
+        row[:] = features.get(name, 0)
+    return matrix.T
