@@ -3,14 +3,16 @@
 import gzip
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 from typing import NamedTuple
+
+import stopwordsiso
 
 from keyphrase_hf.text.words import normalise
 
 _CLOSED = {"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ"}
-_LEAST_USES, _LEAST_SHARE = 2, 0.9
+_LEAST_SHARE = 0.9
 
 
 class Token(NamedTuple):
@@ -32,17 +34,24 @@ def sentences(path: Path) -> Iterator[list[Token]]:
 
 
 def function_words(folder: Path) -> dict[str, set[str]]:
-    """By language, the words that are nearly always of a closed class."""
+    """By language, the words that are nearly always of a closed class.
+
+    One that no stop list has needs more uses. Chinese "particles" include suffixes such as 寺, and
+    Korean "conjunctions" any noun with an "and" joined to it.
+    """
     found = {}
     for path in sorted(folder.glob("*.conllu.gz")):
+        language = path.name.split(".")[0]
+        listed = set(map(normalise, stopwordsiso.stopwords(language)))
         closed: dict[str, Counter[bool]] = defaultdict(Counter)
-        for sentence in sentences(path):
-            for token in sentence:
-                closed[normalise(token.form)][token.tag in _CLOSED] += 1
-        found[path.name.split(".")[0]] = {
+        for token in chain.from_iterable(sentences(path)):
+            word = normalise(token.form)
+            doubtful = word not in listed and (token.tag == "PART" or "+" in token.lemma)
+            closed[word][token.tag in _CLOSED and not doubtful] += 1
+        found[language] = {
             word
             for word, uses in closed.items()
-            if uses[True] >= max(_LEAST_USES, _LEAST_SHARE * uses.total())
+            if uses[True] >= max(2 if word in listed else 5, _LEAST_SHARE * uses.total())
         }
     return found
 
