@@ -30,7 +30,7 @@ from keyphrase_hf.schema.vocabulary import Vocabulary, open_vocabulary
 from keyphrase_hf.text.matching import match_key
 
 K = 5
-GERMAN = 100  # documents; examples/fit_concept_weights.py learns from the rest
+GERMAN = 100  # documents; examples/compact/concept_fit.py learns from the rest
 # Each corpus's vocabulary, and the split that may be learnt from.
 CORPORA = {"inspec": ("inspec-terms.tsv", "train"), "fao": ("agrovoc.rdf.gz", "validation")}
 PROJECT = "[mllm]\nname=MLLM\nlanguage=en\nbackend=mllm\nanalyzer=snowball(english)\nvocab=terms\n"

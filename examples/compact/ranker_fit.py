@@ -1,11 +1,13 @@
 """Fits the ranker: a perceptron, by the likelihood of which candidates the labellers chose."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import torch
-from ranker_lessons import Lesson
+from data_mix import Row
+from ranker_lessons import Lesson, own_lessons, plain_lessons, unseen_documents
 from torch import nn
 
 from keyphrase_hf.schema.batching import chunks
@@ -27,6 +29,14 @@ class Case(NamedTuple):
     features: np.ndarray  # (N, F)
     chosen: np.ndarray  # (N,)
     weight: float
+
+
+def fit_in_stages(save: Callable[..., SpanSearch], data: Path, mix: Sequence[Row]) -> None:
+    """`save` adds tables to the checkpoint. Self-learning needs a first ranker, for its labels."""
+    unseen = unseen_documents(data, mix)
+    cases = cases_of(save(), [*plain_lessons(unseen), *own_lessons(unseen, mix, labelled=True)])
+    cases += cases_of(save(ranker=fit_ranker(cases)), own_lessons(unseen, mix, labelled=False))
+    save(ranker=fit_ranker(cases))
 
 
 def cases_of(search: SpanSearch, lessons: Iterable[Lesson]) -> list[Case]:

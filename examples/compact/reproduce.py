@@ -1,5 +1,5 @@
 """Trains the bundled model: the `compact` preset, with each file's labeller, in a loop made for a
-long run on a CPU. Run it again to resume.
+long run on a CPU. Then it fits the tables that go with the network. Run it again to resume.
 
 python examples/compact/reproduce.py DATA
 """
@@ -12,25 +12,31 @@ from typing import Any
 import loky
 import torch
 from batches import Batches
-from data_mix import FILES, Row, read_mix
+from concept_fit import fit_concepts
+from data_mix import FILES, Row, everyday_documents, read_mix
+from form_edits import fit_forms
+from ranker_fit import fit_in_stages
+from remembering import remember
 from shared_training import train
 from slim import save_slim
 from treebanks import function_words
 
+from keyphrase_hf.hub.checkpoint import Checkpoint
 from keyphrase_hf.hub.loading import load_checkpoint
+from keyphrase_hf.hub.numpy_loading import open_search
 from keyphrase_hf.training.pieces.first_weights import first_weights
 from keyphrase_hf.training.pieces.growing import tokenizer_of
 from keyphrase_hf.training.presets import PRESETS
 
-STEPS = 28_000
+STEPS = 24_000
+PRESET = PRESETS["compact"]
 
 
 def untrained(documents: list[Row], treebanks: Path) -> tuple[Any, Any]:
     torch.manual_seed(0)
-    preset = PRESETS["compact"]
-    model, reader = first_weights(documents, preset.config, function_words(treebanks))
-    vars(model.generation_config).update(preset.generation)
-    return model, tokenizer_of(reader, **preset.tokenizer)
+    model, reader = first_weights(documents, PRESET.config, function_words(treebanks))
+    vars(model.generation_config).update(PRESET.generation)
+    return model, tokenizer_of(reader, **PRESET.tokenizer)
 
 
 def main() -> None:
@@ -47,13 +53,25 @@ def main() -> None:
 
     work, documents = args.output_dir / "_training", read_mix(args.data)
     seen = [document for document in documents if document["copies"]]
+    treebanks = args.data / "treebanks"
     if not (work / "start" / "tokenizer.json").exists():
-        for part in untrained(seen, args.data / "treebanks"):
+        for part in untrained(seen, treebanks):
             part.save_pretrained(work / "start")
     model, tokenizer = load_checkpoint(work / "start")
-    batches = Batches(seen, tokenizer.reader, work / "rows.pickle", args.jobs)
+    reader: Any = tokenizer.reader
+    batches = Batches(seen, reader, work / "rows.pickle", args.jobs)
     train(model, batches, args.steps, args.jobs, work)
-    save_slim(model, tokenizer, args.output_dir)
+
+    def save(**tables: Any) -> Any:
+        reader.tables = reader.tables | tables
+        save_slim(model, tokenizer_of(reader, **PRESET.tokenizer), args.output_dir)
+        return open_search(Checkpoint(args.output_dir))
+
+    foreign = [d for d in seen if d["style"] and d["language"] != "en"]
+    save(memory=remember(seen, reader, model.config.num_generated, args.jobs))
+    save(forms=fit_forms(everyday_documents(args.data), foreign, treebanks, reader))
+    fit_in_stages(save, args.data, documents)
+    fit_concepts(save, args.data)
 
 
 if __name__ == "__main__":

@@ -21,4 +21,5 @@ def save_slim(model: Any, tokenizer: Any, folder: Path) -> None:
             form = {"indent": 2} if "config" in file.name else {"separators": (",", ":")}
             text = json.dumps(stored, ensure_ascii=False, **form)
             (folder / file.name).write_text(f"{text}\n", encoding="utf-8")
-        shutil.copyfile(Path(whole, "model.safetensors"), folder / "model.safetensors")
+        for file in Path(whole).glob("*.safetensors"):
+            shutil.copyfile(file, folder / file.name)

@@ -5,6 +5,7 @@ from keyphrase_hf.schema.file_readers import FILE_READERS
 
 def lend_file_readers() -> None:
     FILE_READERS.update(vocabulary=_read_concepts, train=_read_indexed, encoder=_open_encoder)
+    FILE_READERS.update(tables=_read_tables)
 
 
 def _read_concepts(path: str) -> object:
@@ -23,3 +24,9 @@ def _open_encoder(name: str) -> object:
     from keyphrase_hf.api.encoder import SentenceEncoder
 
     return SentenceEncoder(name)
+
+
+def _read_tables(model: str) -> Any:
+    from keyphrase_hf.hub.checkpoint import Checkpoint
+
+    return Checkpoint(model).tables()

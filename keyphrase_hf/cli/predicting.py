@@ -15,7 +15,9 @@ from .inputs import documents_from, records_from
 
 TOP_K = 10
 LIMITS = ("top_k", "max_words", "banned", "present_only", "diversity")
-MODEL_OPTIONS = ("style", "language", "num_beams", "batch_size", "vocabulary", "encoder")
+MODEL_OPTIONS = (
+    "min_score", "style", "language", "num_beams", "batch_size", "vocabulary", "encoder"
+)  # fmt: skip
 MODEL_ONLY = (*MODEL_OPTIONS, "device", "jobs")
 METHOD_ONLY = ("train", "tagger")
 PREDICTION_OPTIONS = ("model", "method", *LIMITS, *MODEL_ONLY, *METHOD_ONLY)
@@ -48,7 +50,8 @@ def add_prediction_options(
     )
 
     add = parser.add_argument_group("for a model").add_argument
-    add("--style", choices=STYLES, help="whose keyphrases to imitate (default: neither)")
+    add("--min-score", type=float, metavar="S", help="only phrases with this chance, from 0 to 1")
+    add("--style", choices=STYLES, help="whose keyphrases to imitate (default: by the text's kind)")
     add("--language", metavar="L", help="such as es (default: found from each text)")
     add(
         "--vocabulary",
@@ -61,14 +64,14 @@ def add_prediction_options(
     add("--batch-size", type=positive, metavar="N", help="documents read at a time")
     add("--device", help="such as cpu or cuda:0")
 
-    add = parser.add_argument_group("for an extractor or a vocabulary").add_argument
+    add = parser.add_argument_group("learning").add_argument
     add(
         "--train",
         nargs="+",
         action="extend",
         metavar="FILE",
-        help="labelled documents for kea, maui and --vocabulary; for tfidf and expandrank, "
-        "a corpus to use in place of the input",
+        help="documents like the input, with or without keyphrases; kea, maui and --vocabulary "
+        "need them, and tfidf and expandrank use the texts in place of the input's",
     )
     add("--tagger", metavar="NAME", help="a spaCy pipeline, such as en_core_web_sm")
 
@@ -127,7 +130,7 @@ def load_pipeline(args: argparse.Namespace) -> Any:
 def _refuse_method_options(args: argparse.Namespace) -> None:
     refuse(args, ["tagger"], "a model")
     if args.vocabulary is None:
-        refuse(args, ["train", "encoder"], "a model, unless with --vocabulary")
+        refuse(args, ["encoder"], "a model, unless with --vocabulary")
 
 
 def _run_model(

@@ -10,9 +10,7 @@ from keyphrase_hf.reports.destination import Destination
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("phrase", metavar="PHRASE")
-    parser.add_argument(
-        "--model", required=True, metavar="M", help="one trained with --semantic-web"
-    )
+    parser.add_argument("--model", metavar="M", help="a checkpoint folder or a Hub name")
     parser.add_argument(
         "-o", "--output", metavar="PICTURE", help="also draw them: .png, .svg or .pdf"
     )
@@ -23,7 +21,8 @@ def run(args: argparse.Namespace) -> None:
     suffix = args.output and picture.suffix((".png", ".svg", ".pdf"))
     from keyphrase_hf.hub.checkpoint import Checkpoint
 
-    web = Checkpoint(args.model).semantic_web()
+    checkpoint = Checkpoint(args.model)
+    web = checkpoint.semantic_web() or checkpoint.remembered_web()
     if web is None:
         raise ValueError(f"{args.model} has no semantic web. Train a model with --semantic-web.")
     if args.phrase not in web:

@@ -29,7 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--model", metavar="M", help="a checkpoint folder or a Hub name")
     for flag, meaning in (
         ("--vocabulary", "thesauri; each is a project in Annif's protocol"),
-        ("--train", "documents that are indexed with those thesauri"),
+        ("--train", "documents to learn from; with thesauri, indexed with them"),
     ):
         add(flag, nargs="+", action="extend", type=Path, default=[], metavar="FILE", help=meaning)
 

@@ -12,9 +12,10 @@ from safetensors import safe_open
 from tokenizers import Tokenizer
 
 from keyphrase_hf.checkpoints import locate
+from keyphrase_hf.memory.label_memory import LabelMemory
 from keyphrase_hf.schema.stored import check_format
 from keyphrase_hf.search.semantic_web import WEB_FILE, SemanticWeb
-from keyphrase_hf.tokenization.lexicon import LEXICON_FILE
+from keyphrase_hf.tokenization.lexicon import LEXICON_FILE, PHRASE_MARK
 from keyphrase_hf.tokenization.tables import TABLE_FILES, Tables, load_tables
 
 Name = str | PathLike[str] | None
@@ -63,6 +64,17 @@ class Checkpoint:
     def semantic_web(self) -> SemanticWeb | None:
         path = self.folder / WEB_FILE
         return SemanticWeb.load(path) if path.exists() else None
+
+    def remembered_web(self) -> SemanticWeb | None:
+        """The memory's, with its labels spelt out."""
+        if (tables := self.tables().get("memory")) is None:
+            return None
+        memory, backend = LabelMemory(tables), self.backend()
+        labels = range(len(memory.counts))
+        spelt = [backend.id_to_token(label).removeprefix(PHRASE_MARK) for label in labels]
+        # Of two spellings of a phrase, the later wins: the commoner.
+        related = ((label, memory.related(label)) for label in reversed(labels))
+        return SemanticWeb({spelt[i]: [spelt[j] for j in near] for i, near in related if near})
 
     def tables(self) -> Tables:
         parts = self.tokenizer_settings.get("table_parts", ())

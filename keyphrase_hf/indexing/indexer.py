@@ -1,6 +1,6 @@
 """Indexes documents with a controlled vocabulary. The model's phrases are part of the evidence."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
@@ -17,7 +17,7 @@ from keyphrase_hf.indexing.mentions import find_mentions
 from keyphrase_hf.indexing.precedents import Precedents, concepts_by_name
 from keyphrase_hf.indexing.speller import ConceptSpeller
 from keyphrase_hf.indexing.vectors import PhraseVectors
-from keyphrase_hf.indexing.weights import ENCODED, TRAINED, TRANSLATED, UNTRAINED
+from keyphrase_hf.indexing.weights import concept_weights, log_odds
 from keyphrase_hf.schema.document import Keyphrase, Source
 from keyphrase_hf.schema.options import Options
 from keyphrase_hf.schema.vocabulary import Vocabulary
@@ -78,17 +78,11 @@ def gather(
         yield reading, indexer.evidence(search.network, reading, ranked, speller, options)
 
 
-def log_odds(features: Mapping[str, np.ndarray], weights: Mapping[str, float]) -> Any:
-    return sum(
-        weight * (1 if name == "bias" else features[name]) for name, weight in weights.items()
-    )
-
-
 class _Indexer:
     """One vocabulary for one model. It prepares each language when a text first needs it."""
 
     def __init__(self, vocabulary: Vocabulary, reader: PieceReader) -> None:
-        self.reader = reader
+        self.reader, self.weights = reader, concept_weights(reader.tables)
         self.languages = languages = LabelLanguages(vocabulary, reader.lexicon)
         self._index = cache(lambda code: ConceptIndex(vocabulary, reader, code, languages[code]))
         self._witnesses: dict[ConceptIndex, Witness] = {}
@@ -131,14 +125,15 @@ class _Indexer:
         )
 
         concepts, features = evidence.concepts, evidence.features
-        odds = log_odds(features, UNTRAINED)
+        odds = log_odds(features, self.weights, "untrained")
         if meant:
             features |= {name: values[concepts] for name, values in meant.items()}
             features |= {"by_words": odds}
-            odds = log_odds(features, TRANSLATED if foreign else ENCODED)
+            odds = log_odds(features, self.weights, "translated" if foreign else "encoded")
         if votes:
             features |= votes.features(concepts, odds)
-            odds = np.where(votes.refused[concepts], -np.inf, log_odds(features, TRAINED))
+            odds = log_odds(features, self.weights, "trained")
+            odds = np.where(votes.refused[concepts], -np.inf, odds)
         features["odds"] = odds
         return evidence
 

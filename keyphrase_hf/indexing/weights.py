@@ -1,30 +1,24 @@
-"""Logistic regressions, as examples/fit_concept_weights.py prints them."""
+"""The logistic regressions that weigh a concept's evidence. A checkpoint stores them."""
 
-UNTRAINED = {
-    "count": 0.72,
-    "density": -0.65,
-    "early": 3.84,
-    "inflected": -0.22,
-    "preferred": -0.25,
-    "nested": -2.8,
-    "one_word": -0.63,
-    "copied": 0.22,
-    "generated": -0.03,
-    "part": -0.4,
-    "cover": 2.35,
-    "stress": 3.97,
-    "likeness": 0.43,
-    "rarest_word": 0.67,
-    "all_words": -0.61,
-    "head": -0.18,
-    "everyday": -0.99,
-    "letters": 0.44,
-    "links": 1.24,
-    "commonness": -0.53,
-    "length": -0.85,
-    "bias": -5.88,
-}
-# With an encoder: for a text in a language of the labels, and for one in another.
-ENCODED = {"by_words": 0.55, "meant": 1.7, "translation": -1.42, "bias": -1.51}
-TRANSLATED = {"meant": 2.27, "translation": 0.48, "bias": -4.88}
-TRAINED = {"untrained": 1.08, "votes": 2.23, "both": -1.03, "uses": 0.18, "bias": -0.51}
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from keyphrase_hf.schema.file_readers import FILE_READERS
+from keyphrase_hf.tokenization.tables import Tables
+
+
+def concept_weights(tables: Tables) -> Mapping[str, np.ndarray]:
+    """A checkpoint without its own takes the bundled model's."""
+    if "concepts" in tables:
+        return tables["concepts"]
+    if "tables" not in FILE_READERS:
+        raise ImportError("For a vocabulary with this checkpoint, import keyphrase_hf first.")
+    return FILE_READERS["tables"]("compact")["concepts"]
+
+
+def log_odds(features: Mapping[str, Any], weights: Mapping[str, np.ndarray], stage: str) -> Any:
+    """A weight's name is its stage's, a dot, and its feature's."""
+    values = {f"{stage}.{name}": value for name, value in {**features, "bias": 1}.items()}
+    return sum(weights[name] * value for name, value in values.items() if name in weights)

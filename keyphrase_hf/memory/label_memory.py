@@ -91,7 +91,7 @@ class LabelMemory:
         counts[: len(self.counts)] = self.counts
         old = np.arange(len(self.counts))
         companions, together = self.web.gather(old, self.counts[:, 0])
-        ends = zip(old.repeat(np.diff(self.web.starts)).tolist(), companions.tolist(), strict=True)
+        ends = zip(old.repeat(self.web.sizes(old)).tolist(), companions.tolist(), strict=True)
         pairs = _pairs(labels) + Counter(dict(zip(ends, together.tolist(), strict=True)))
         counts[:, 0] += np.bincount(_flat(labels), minlength=num_labels)
         web = _flattened({"web": _web(pairs, counts[:, 0])})

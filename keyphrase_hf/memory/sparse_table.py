@@ -19,10 +19,12 @@ class SparseTable(NamedTuple):
         starts = np.append(0, np.bincount(rows, minlength=height).cumsum())
         return cls(starts.astype(np.int32), cells[rows.argsort(kind="stable")])
 
+    def sizes(self, rows: np.ndarray) -> np.ndarray:
+        return self.starts[rows + 1] - self.starts[rows]
+
     def gather(self, rows: np.ndarray, factors: Any = 1) -> tuple[np.ndarray, np.ndarray]:
         """The columns of those rows' cells, and their weights times each row's factor."""
-        ends = self.starts[rows + 1]
-        sizes = ends - self.starts[rows]
+        ends, sizes = self.starts[rows + 1], self.sizes(rows)
         cells = self.cells[np.arange(sizes.sum()) + (ends - sizes.cumsum()).repeat(sizes)]
         scale = np.broadcast_to(factors / _WEIGHT, rows.shape).astype(np.float32).repeat(sizes)
         return (cells >> 8).astype(np.intp), (cells & _WEIGHT).astype(np.float32) * scale

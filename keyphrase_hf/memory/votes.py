@@ -23,7 +23,7 @@ class Votes(NamedTuple):
     def of(cls, memory: LabelMemory, bag: Bag) -> "Votes":
         documents, cosines, itself = memory.like(bag)
         weights = cosines**3
-        voters = ~itself & (memory.labels.starts[documents + 1] > memory.labels.starts[documents])
+        voters = ~itself & (memory.labels.sizes(documents) > 0)
         shares = memory.labels.total(documents[voters], weights[voters] / weights[voters].sum())
         own = memory.labels.total(documents[itself]) if itself.any() else {}
         refused = set()

@@ -46,7 +46,7 @@ class KeyphraseTokenizer(PrivatePushes, TokenizersBackend):
         max_label_length: Under `truncation`, labels keep the phrases that fit in so many tokens.
         semantic_web: Its neighbours of the phrases in a text go before that text.
         lexicon: With it, words are read as pieces, and `token_type_ids` has a row for each.
-        tables: The pipeline's memory, ranker and dictionary forms, for a model that reads pieces.
+        tables: What the pipeline has learnt beside the network, by the keys of `TABLE_FILES`.
     """
 
     vocab_files_names: ClassVar = {

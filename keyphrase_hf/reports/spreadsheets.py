@@ -12,6 +12,7 @@ import re
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from itertools import compress
 from typing import IO, Any
 
 from keyphrase_hf.documents.record import Record
@@ -20,7 +21,7 @@ from keyphrase_hf.schema.document import Keyphrase
 from .common_columns import Formats, common_row
 from .writer import Write
 
-_COLUMNS = ("generated_keyphrases", "generated_concepts")
+_COLUMNS = ("generated_keyphrases", "generated_concepts", "generated_scores")
 _MAX_CELL, MAX_ROWS = 32_767, 1_048_575  # Excel's, the header apart
 _FORMULA = re.compile(r"(?![-+][\d.,]+(?:[eE][-+]?\d+)?%?\Z)(?:\s*[-=+@]|[\t\r])")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -97,13 +98,15 @@ def writer(stream: IO[bytes], suffix: str, generated: bool) -> Iterator[Write]:
             phrases = [keyphrase["phrase"] for keyphrase in keyphrases]
             concepts = [str(dict(keyphrase).get("concept") or "") for keyphrase in keyphrases]
             has_concepts = has_concepts or any(concepts)
-            spool.write(pickle.dumps((row, common, [phrases, concepts])))
+            scores = [f"{keyphrase['score']:.3g}" for keyphrase in keyphrases]
+            spool.write(pickle.dumps((row, common, [phrases, concepts, scores])))
             count += 1
 
         def table() -> Table:
             several = formats.several
             names = common_names if several else own_names
-            ours = columns = _COLUMNS[: 1 + has_concepts] if generated else ()
+            shown = [generated, generated and has_concepts, generated]
+            ours = columns = tuple(compress(_COLUMNS, shown))
             number = 1
             while names.keys() & columns:  # the input is an earlier output
                 number += 1
@@ -112,7 +115,7 @@ def writer(stream: IO[bytes], suffix: str, generated: bool) -> Iterator[Write]:
             spool.seek(0)
             for _ in range(count):
                 row, common, cells = pickle.load(spool)
-                yield [*map((common if several else row).get, names), *cells[: len(columns)]]
+                yield [*map((common if several else row).get, names), *compress(cells, shown)]
 
         yield write
         if suffix == ".xlsx":

@@ -11,7 +11,6 @@ from keyphrase_hf.text.word_patterns import UNSPACED
 from keyphrase_hf.text.words import Gap, Text
 from keyphrase_hf.tokenization.piece_reader import PieceReader
 
-DECLINED = frozenset({"de", "et", "eu", "fi", "hu", "ru", "tr"})  # nouns take case endings
 
 
 class TextSpeller:
@@ -39,31 +38,25 @@ class TextSpeller:
         size, text = len(candidate.key), self.read
         if size > 2 and len(set(candidate.key)) == 1:  # a stutter, unlike "Bora Bora"
             return None
-        spans: dict[str, list[list[int]]] = defaultdict(list)
-        exact = set()
-        for start in self.starts(candidate.key):
-            spelling = text.spelling(start, size)
-            spans[spelling].append(list(text.span(start, size)))
-            if text.words[start : start + size] == candidate.words:
-                exact.add(spelling)
-        if len(spans) > 1 and text.language.code in DECLINED:
-            spans = {s: spans[s] for s in self._undeclined(candidate.key, list(spans))}
-        # The network's own words, then the commonest spelling, then running text over Title Case.
-        phrase = next(iter(spans), candidate.words[0])
-        if len(spans) > 1:
-            phrase = max(
-                spans, key=lambda s: (s in exact, len(spans[s]), -sum(map(str.isupper, s)))
-            )
-        present = bool(spans)
-        return Keyphrase(phrase=phrase, score=candidate.score, present=present, spans=spans[phrase])
+        score, starts = candidate.score, self.starts(candidate.key)
+        if not starts:
+            return Keyphrase(phrase=candidate.words[0], score=score, present=False, spans=[])
+        spelt: dict[str, list[int]] = defaultdict(list)
+        for start in starts:
+            spelt[text.spelling(start, size)].append(start)
 
-    def _undeclined(self, key: Key, spellings: list[str]) -> list[str]:
-        """Those nearest the dictionary form: as people label with it, or else the shortest."""
-        token = self.reader.lexicon.ids(self.read.language.code).get(key)
-        label = token and self.reader.known_phrase(token).lower()
-        least = min(map(len, spellings))
-        as_label = [spelling for spelling in spellings if spelling.lower() == label]
-        return as_label or [spelling for spelling in spellings if len(spelling) == least]
+        def merit(spelling: str) -> tuple[bool, int, int]:
+            """The network's words, then the commonest, then running text over Title Case."""
+            at = spelt[spelling]
+            exact = text.words[at[0] : at[0] + size] == candidate.words
+            return exact, len(at), -sum(map(str.isupper, spelling))
+
+        phrase = max(spelt, key=merit) if len(spelt) > 1 else next(iter(spelt))
+        if forms := self.reader.forms:
+            first = spelt[phrase][0]
+            phrase = forms.of(text, [first, *(at for at in starts if at != first)], size)
+        spans = [list(text.span(start, size)) for start in spelt.get(phrase, starts)]
+        return Keyphrase(phrase=phrase, score=score, present=True, spans=spans)
 
     def mentions(self, key: Key) -> list[int]:
         """Where its stems stand in a row, even across punctuation."""

@@ -8,6 +8,8 @@ from contextlib import asynccontextmanager
 
 from fastapi import FastAPI
 
+from keyphrase_hf.schema.vocabulary import open_indexed
+
 from .finding import Finder
 from .guard import Guard
 from .projects import open_projects
@@ -19,7 +21,8 @@ from .settings import Settings
 def create_app(settings: Settings) -> FastAPI:
     app = FastAPI(openapi_url=None, lifespan=_lifespan)
     app.state.settings = settings
-    app.state.finder = Finder(settings.model, settings.processes)
+    train = open_indexed(settings.train) if settings.train and not settings.vocabularies else None
+    app.state.finder = Finder(settings.model, settings.processes, train)
     app.state.projects = open_projects(settings)
     app.mount("/v1", create_service(app.state))
     add_page(app)

@@ -8,12 +8,14 @@ from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import Future
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 from starlette.exceptions import HTTPException
 
 from keyphrase_hf.schema.document import Source
 from keyphrase_hf.schema.sources import weight
+from keyphrase_hf.schema.vocabulary import IndexedDocuments
 
 from .batches import Batch, Find, Job, run_batch, send_back, take_batch
 from .limits import MAX_REQUESTS, MAX_WAITING
@@ -30,10 +32,13 @@ class Finder:
 
     Args:
         processes: The most workers; one more starts when all are busy. With 0, a thread works.
+        train: For the calls that give none.
     """
 
-    def __init__(self, model: str | None, processes: int = 0) -> None:
-        self.model = model
+    def __init__(
+        self, model: str | None, processes: int = 0, train: IndexedDocuments | None = None
+    ) -> None:
+        self.model, self.train = model, train
         self._workers = [Worker() for _ in range(processes)]
         if processes:
             self._workers[0].start()  # which takes as long as the rest of the server's start
@@ -51,7 +56,7 @@ class Finder:
 
     def submit(self, documents: Sequence[Source], **options: Any) -> Future[Results]:
         """For a thread, which can wait for `.result()`."""
-        job = Job(list(documents), {**options, "model": self.model})
+        job = Job(list(documents), {"train": self.train, **options, "model": self.model})
         size = sum(map(weight, documents))
         with self._changed:
             if self._is_closed:
@@ -72,6 +77,15 @@ class Finder:
             self.submit([], **options).result()
         except HTTPException as refusal:
             raise ValueError(refusal.detail) from None
+
+    @cached_property
+    def can_learn(self) -> bool:
+        """Whether the model takes `train` without a vocabulary."""
+        try:
+            self.check(train=[{"abstract": "rent", "keyphrases": ["rent"]}])
+        except ValueError:
+            return False
+        return True
 
     def warm_up(self, **options: Any) -> None:
         self.submit(_WARM_UP, **options)

@@ -23,6 +23,8 @@ class Question(Body, extra="forbid"):
     """Each is a text, or an object with a title, an abstract or both."""
     top_k: Count | None = DEFAULT_TOP_K
     """The most phrases a document, or null for all."""
+    min_score: float | None = Field(None, ge=0, le=1)
+    """Leave out phrases that score less."""
     max_words: Count | None = None
     """The most words in a phrase."""
     banned: list[Name] = Field([], max_length=MAX_PHRASES, fail_fast=True)

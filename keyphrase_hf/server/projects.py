@@ -110,7 +110,7 @@ def open_projects(settings: Settings) -> dict[str, Project]:
             raise ValueError(f"{other} and {path} would be one project. Rename one of them.")
     workspace = Workspace(settings.workspace)
     projects = {id: Project(path, settings, workspace) for id, path in paths.items()}
-    if settings.train:
+    if settings.train and projects:
         _share(open_indexed(settings.train), list(projects.values()))
     for project in projects.values():
         project.start()

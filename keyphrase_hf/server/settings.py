@@ -26,8 +26,6 @@ class Settings:
             )
         if self.token is not None and len(self.token) < MIN_TOKEN:
             raise ValueError(f"{TOKEN_VARIABLE} must have at least {MIN_TOKEN} characters.")
-        if self.train and not self.vocabularies:
-            raise ValueError("--train cannot be used with a model, unless with --vocabulary.")
 
 
 def is_loopback(host: str) -> bool:

@@ -20,7 +20,6 @@ from keyphrase_hf.text.words import Gap, Text, normalise
 Edit = tuple[str, str]  # the letters that go, and those that come
 Known = Callable[[np.ndarray], np.ndarray]  # whether each of `word_keys` is in the dictionary
 
-FORMS_FILE = "forms.safetensors"
 KEEP, OTHER = 0, 1  # every word's first choices: it is right, or none of the edits makes it so
 CUT: Edit = ("'", "")  # an apostrophe and all after it, as in İngiltere'deki
 FRONT = "^"  # begins both sides of an edit to a word's beginning
@@ -57,7 +56,7 @@ class Lattice(NamedTuple):
 
 
 class Forms:
-    """`tables` are those of `FORMS_FILE`, as examples/compact/form_edits.py fits them."""
+    """`tables` are as examples/compact/form_edits.py fits them."""
 
     def __init__(self, tables: Mapping[str, np.ndarray]) -> None:
         self.tables = tables

@@ -13,6 +13,7 @@ from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
 from keyphrase_hf.schema.document import Source
 from keyphrase_hf.schema.options import STYLES, check_style
+from keyphrase_hf.text.forms import Forms
 from keyphrase_hf.text.matching import Key
 from keyphrase_hf.text.words import Gap, Text
 from keyphrase_hf.tokenization.lexicon import PHRASE_MARK, Lexicon
@@ -60,6 +61,7 @@ class PieceReader(Reader):
     ) -> None:
         super().__init__(backend, vocab_size)
         self.lexicon, self.tables = lexicon, tables or {}
+        self.forms = Forms(self.tables["forms"]) if "forms" in self.tables else None
         self._split = backend.model.tokenize
         self.pieces = lru_cache(maxsize=1 << 16)(self._pieces)
 

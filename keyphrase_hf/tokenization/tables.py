@@ -8,7 +8,7 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file
 
 Tables = dict[str, dict[str, np.ndarray]]
-TABLE_FILES = {part: f"{part}.safetensors" for part in ("memory", "ranker", "forms")}
+TABLE_FILES = {part: f"{part}.safetensors" for part in ("memory", "ranker", "forms", "concepts")}
 
 
 def load_tables(parts: Iterable[str], path_of: Callable[[str], Path | str | None]) -> Tables:

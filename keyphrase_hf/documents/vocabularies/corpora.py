@@ -92,7 +92,7 @@ def _short_texts(file: InputFile) -> Iterator[Row]:
 
 
 def _rows(path: Path, records: Iterator[Record]) -> Iterator[Row]:
-    columns: Mapping[str, Any] | None = None
+    columns: Mapping[str, Any] = {}
     labelled = False
     for record in records:
         columns = record.columns
@@ -109,10 +109,10 @@ def _rows(path: Path, records: Iterator[Record]) -> Iterator[Row]:
             }
         except ValueError as error:
             raise ReadError(f"{path}, record {record.document['id']}: {error}.") from error
-    if columns is not None and not labelled:
-        raise ReadError(
-            f"{path}: {no_column('keyphrases, subject_uris or rejected', columns)}; "
-            "name the column with --keyphrases-column."
+    if columns and not labelled:
+        logger.warning(
+            "%s: %s, so its documents count as unlabelled. --keyphrases-column can name one.",
+            *(path, no_column("keyphrases, subject_uris or rejected", columns)),
         )
 
 

@@ -62,7 +62,7 @@ class Review:
 
     @property
     def can_learn(self) -> bool:
-        return self.thesaurus is not None  # the model takes `train=` only with a vocabulary
+        return self.thesaurus is not None or self._finder.can_learn
 
     @cached_property
     def lessons(self) -> list[dict[str, Any]]:
@@ -71,7 +71,8 @@ class Review:
     @cached_property
     def options(self) -> dict[str, Any]:
         """For the finder. It knows a `train=` that it has learnt from by its identity."""
-        sources = self._project and self._project.train, self.lessons
+        given = self._project and self._project.train if self.thesaurus else self._finder.train
+        sources = given, self.lessons
         if (taught := self.collection.taught)[0] != sources:
             examples = [e for source in sources if source for e in open_indexed(source).examples]
             taught = sources, IndexedDocuments(examples) if examples else None

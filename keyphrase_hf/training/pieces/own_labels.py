@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from keyphrase_hf.memory.label_memory import LabelMemory
 from keyphrase_hf.models.tokenization_keyphrase import KeyphraseTokenizer
 from keyphrase_hf.schema.document import Document
 from keyphrase_hf.tokenization.token_ids import PAD, UNK
@@ -33,8 +34,14 @@ def learn_labels(
         f"Labels in {MIN_DOCUMENTS} or more documents: {len(phrases):,}, of which "
         f"{grown.config.num_generated - model.config.num_generated:,} are new to the model."
     )
+    ids = {(p.language, p.key): reader.lexicon.ids(p.language)[p.key] for p in phrases}
+    if "memory" in reader.tables:
+        keys = ({(code, reader.key(k, code)) for k in given} for code, given in labels.values())
+        lists = [{ids[key] for key in of_document & ids.keys()} for of_document in keys]
+        memory = LabelMemory(reader.tables["memory"]).with_web_of(lists, grown.config.num_generated)
+        reader.tables = reader.tables | {"memory": dict(memory.tables)}
     tokenizer = tokenizer_of(reader, **tokenizer_settings(tokenizer))
-    if tokens := sorted({reader.lexicon.ids(phrase.language)[phrase.key] for phrase in phrases}):
+    if tokens := sorted(set(ids.values())):
         fit_labels(grown, tokenizer, documents, tokens)
     return grown, tokenizer
 

@@ -127,7 +127,7 @@ export async function review(collection, key) {
 /** On a keyboard with other letters, the name of the Latin key in that place. */
 const keyName = ({ key, code }) => (/^[ -~]+$/.test(key) ? key : code.replace("Key", "").replace("Slash", "/")).toLowerCase();
 
-function learning({ learnt_from: count }) {
-  if (count === null) return "They do not learn from your decisions: that needs a thesaurus.";
-  return count ? `Learning from your decisions on ${counted(count, "document")}.` : "They will learn from your decisions on the thesaurus’s concepts.";
+function learning({ learnt_from: count, has_thesaurus }) {
+  if (count === null) return "This model learns from your decisions only with a thesaurus.";
+  return count ? `Learning from your decisions on ${counted(count, "document")}.` : `They will learn from your decisions${has_thesaurus ? " on the thesaurus’s concepts" : ""}.`;
 }
