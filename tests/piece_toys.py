@@ -1,4 +1,4 @@
-"""A tiny model of format 2, built as the bundled one is."""
+"""A tiny model that reads pieces, built as the bundled one is."""
 
 import string
 import warnings

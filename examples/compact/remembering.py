@@ -13,6 +13,7 @@ from keyphrase_hf.text.words import Text
 from keyphrase_hf.tokenization.piece_reader import PieceReader
 from keyphrase_hf.training.publishable import MIN_DOCUMENTS
 
+VOTERS = 110_000  # as many documents as leave the checkpoint under 55 MB
 _reader: PieceReader
 
 
@@ -24,8 +25,15 @@ def remember(
     _reader = reader
     with multiprocessing.get_context("fork").Pool(jobs) as pool:
         labelled = pool.map(_labelled, [d for d in documents if d["teaches_absent"]], 1000)
-    useful = [document for document in labelled if document.labels]
-    return dict(LabelMemory.of(useful, num_tokens, least_spread=MIN_DOCUMENTS).tables)
+    return tables_of(labelled, num_tokens)
+
+
+def tables_of(labelled: Sequence[Labelled], num_tokens: int) -> dict[str, np.ndarray]:
+    """All are counted, but only those with the most labels vote. Computing comes last in a tie."""
+    documents = sorted(reversed(labelled), key=lambda document: -len(document.labels))
+    counted = LabelMemory.of(documents, num_tokens, words=1).tables
+    voting = LabelMemory.of(documents[:VOTERS], num_tokens, least_spread=MIN_DOCUMENTS).tables
+    return {**voting} | {name: counted[name] for name in ("counts", "web.starts", "web.cells")}
 
 
 def _labelled(document: Row) -> Labelled:

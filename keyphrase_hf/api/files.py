@@ -26,7 +26,7 @@ def _open_encoder(name: str) -> object:
     return SentenceEncoder(name)
 
 
-def _read_tables(model: str) -> Any:
+def _read_tables(model: str) -> object:
     from keyphrase_hf.hub.checkpoint import Checkpoint
 
     return Checkpoint(model).tables()

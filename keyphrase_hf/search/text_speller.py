@@ -12,7 +12,6 @@ from keyphrase_hf.text.words import Gap, Text
 from keyphrase_hf.tokenization.piece_reader import PieceReader
 
 
-
 class TextSpeller:
     """An absent candidate has one word: the whole phrase, as people spell it."""
 

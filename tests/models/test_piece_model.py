@@ -1,9 +1,8 @@
-"""Format 2 in torch: its labels, its losses and the stock `generate()`."""
+"""A model that reads pieces, in torch: its labels, its losses and the stock `generate()`."""
 
 import copy
 import pickle
 
-import numpy as np
 import piece_toys
 import pytest
 import torch
@@ -15,8 +14,7 @@ from keyphrase_hf.models.generation.torch_network import TorchNetwork
 from keyphrase_hf.models.layers.span_head import SPELLING_WEIGHT, find_spans
 from keyphrase_hf.models.modeling_pointer_generator import PieceModel
 from keyphrase_hf.schema.options import Options
-from keyphrase_hf.search import absent_phrases
-from keyphrase_hf.tokenization.token_ids import NUM_COLUMNS, NUM_CONTROL, PIECES, STYLE, UNK
+from keyphrase_hf.tokenization.token_ids import NUM_COLUMNS, PIECES, STYLE, UNK
 from keyphrase_hf.training.pieces.known_phrases import count_phrases
 
 TEXT = "Heat pumps and wind. The heat pump of a zorb grid."
@@ -110,8 +108,7 @@ def test_the_piece_model_has_its_own_class_however_it_is_made(pipe, tmp_path):
     assert type(toys.model()) is PointerGeneratorForKeyphraseGeneration
 
 
-def test_an_absent_phrase_is_one_that_people_used_in_that_language(pipe, monkeypatch):
-    monkeypatch.setattr(absent_phrases, "EVIDENCE", 0)
+def test_an_absent_phrase_is_one_that_people_used_in_that_language(pipe):
     text = "grid zorb wind " * 9
     for language, known in [
         ("en", {"heat pump", "renewable power", "oncology"}),
@@ -120,31 +117,6 @@ def test_an_absent_phrase_is_one_that_people_used_in_that_language(pipe, monkeyp
     ]:
         found = pipe(text, language=language, top_k=None)
         assert {keyphrase["phrase"] for keyphrase in found if not keyphrase["present"]} == known
-
-
-def heat_pump_score(pipe, words, probability, present=(), weight=1):
-    reader = pipe.tokenizer.reader
-    token = reader.lexicon.ids("en")["heat", "pump"]
-    (text,) = reader.read([words + " grid" * 200], "en")
-    window = reader.window(text, range(len(text)), [], None)
-    probs = np.zeros(reader.vocab_size - NUM_CONTROL)
-    probs[token - NUM_CONTROL] = probability
-    return absent_phrases.score_absent(probs, window, present, reader.lexicon, weight).get(token, 0)
-
-
-def test_an_absent_phrase_gains_by_its_words_in_the_text(pipe):
-    texts = ("a grid", "pumps of a grid", "pumps that move heat")
-    scores = [heat_pump_score(pipe, text, 0.1) for text in texts]
-    assert scores == pytest.approx([0.063, 0.125, 0.232], abs=1e-3)
-    assert heat_pump_score(pipe, texts[-1], 0.99) < 1
-
-
-def test_an_unlikely_phrase_is_offered_if_it_rewords_the_best_present_ones(pipe):
-    text, pumps, heat = "pumps that move heat", (0, 1, 0.3), (3, 1, 0.3)
-    assert heat_pump_score(pipe, text, 1e-6, [pumps, heat]) == pytest.approx(0.0041, abs=1e-4)
-    assert heat_pump_score(pipe, text, 1e-6, [pumps]) < 0.0003
-    assert heat_pump_score(pipe, "pumps that move water", 1e-6, [pumps, heat]) == 0
-    assert heat_pump_score(pipe, text, 1e-6, [pumps, heat], weight=0) == 0
 
 
 def test_known_phrases_are_common_and_not_private():

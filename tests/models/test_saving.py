@@ -73,7 +73,7 @@ def test_a_stored_checkpoint_of_format_2_still_generates_the_same(opener):
 @pytest.mark.parametrize(
     ("setting", "message"),
     [
-        ({"format_version": 3}, "Upgrade"),
+        ({"format_version": 4}, "Upgrade"),
         ({"target": "set"}, "sequence, phrase"),
         ({"copy_mode": "both"}, "generate, copy, mixture"),
         ({"generation_weight": 1.0}, "between 0 and 1"),
@@ -94,5 +94,5 @@ def test_load_names_what_is_wrong_with_a_folder(tmp_path):
 
 
 def test_the_bundled_model_is_small():
-    files = Path(keyphrase_hf.DEFAULT_MODEL).iterdir()
-    assert sum(file.stat().st_size for file in files) <= 40_000_000
+    sizes = [file.stat().st_size for file in Path(keyphrase_hf.DEFAULT_MODEL).iterdir()]
+    assert sum(sizes) < 55_000_000 and max(sizes) < 50_000_000

@@ -135,7 +135,7 @@ def test_style_and_language_are_obeyed():
     words = [len(" ".join(found).split()) for found in lists]
     assert words[2] > words[1]  # indexers write longer terms
     assert "la fatiga" not in phrases("la fatiga", language="es")
-    with pytest.raises(ValueError, match="'author' or 'indexer'"):
+    with pytest.raises(ValueError, match="'author', 'indexer', 'tags'"):
         phrases("", style="web")
     with pytest.raises(ValueError, match="Unknown language 'english'"):
         find_keyphrases(iter([]), language="english")

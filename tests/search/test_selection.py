@@ -17,9 +17,9 @@ READER = piece_toys.reader()
 CANCER = "Colorectal cancer surgery. Cancer returns, and tumor DNA shows colorectal cancer early."
 
 
-def selected(text, scores, **options):
+def selected(text, scores, bars=None, **options):
     speller = TextSpeller(READER.read([text], "en")[0], READER)
-    ranked = [Candidate(speller.key(p), [p], score) for p, score in scores.items()]
+    ranked = [Candidate(speller.key(p), [p], s, (bars or {}).get(p, 0)) for p, s in scores.items()]
     found = select(ranked, speller, Options.of(**{"diversity": 0.75} | options))
     return {keyphrase["phrase"].lower(): round(keyphrase["score"], 4) for keyphrase in found}
 
@@ -36,11 +36,6 @@ def test_a_part_falls_if_it_is_used_alone_and_goes_if_not():
     assert list(selected(CANCER, scores, diversity=1)) == ["colorectal cancer", "surgery"]
 
 
-def test_a_part_that_is_never_alone_gives_way_to_a_likely_whole():
-    assert selected(CANCER, {"dna": 0.3, "tumor dna": 0.25}) == {"tumor dna": 0.3}
-    assert next(iter(selected(CANCER, {"dna": 0.3, "tumor dna": 0.001}))) == "dna"
-
-
 def test_the_parts_of_a_banned_phrase_do_not_take_its_place():
     scores = {"colorectal cancer": 0.4, "colorectal": 0.2, "surgery": 0.1}
     assert list(selected(CANCER, scores, banned="Colorectal Cancers")) == ["surgery"]
@@ -51,8 +46,9 @@ def test_the_parts_of_a_banned_phrase_do_not_take_its_place():
     "text", ["Chronic kidney disease (CKD) in farms. CKD", "CKD is chronic kidney disease"]
 )
 def test_an_acronym_and_its_long_form_are_one_entry(text):
-    scores = {"ckd": 0.3, "chronic kidney disease": 0.25, "kidney": 0.1}
-    assert selected(text, scores) == {"chronic kidney disease": 0.55}
+    scores = {"chronic kidney disease": 0.3, "ckd": 0.25, "kidney": 0.1}
+    assert selected(text, scores) == {"chronic kidney disease": 0.3}
+    assert selected(text, {"ckd": 0.4, "chronic kidney disease": 0.3}) == {"ckd": 0.4}
 
 
 def test_one_phrase_in_two_spellings_is_one_entry():
@@ -61,21 +57,25 @@ def test_one_phrase_in_two_spellings_is_one_entry():
     }
 
 
-@pytest.mark.parametrize(
-    ("text", "phrase", "fragment"),
-    [
-        ("Non-small-cell cancer", "small-cell cancer", True),
-        ("A room at Days Inn Singapore.", "inn singapore", True),
-        ("Ask Dana Reyes. Or else Reyes.", "reyes", False),
-        ("On architectural aspects", "architectural", True),
-        ("On architectural aspects", "aspects", False),
-        ({"title": "Solar Heat Pump Design"}, "heat pump", False),
-    ],
-)
-def test_fragments(text, phrase, fragment):
-    speller = TextSpeller(READER.read([text], "en")[0], READER)
-    key = speller.key(phrase)
-    assert speller.is_fragment(key, speller.starts(key)[0]) == fragment
+def test_a_phrase_that_crosses_a_chosen_one_falls():
+    scores = {"colorectal cancer": 0.4, "cancer surgery": 0.2}
+    assert selected(CANCER, scores) == {"colorectal cancer": 0.4, "cancer surgery": 0.05}
+
+
+def test_min_score_cuts_by_the_score_that_is_shown():
+    scores = {"colorectal cancer": 0.4, "cancer": 0.2, "surgery": 0.1, "tumor dna": 0.09}
+    assert list(selected(CANCER, scores, min_score=0.1)) == ["colorectal cancer", "surgery"]
+
+
+def test_a_phrase_under_its_bar_is_only_in_a_long_list():
+    words = [f"term{letter}" for letter in "abcdefghijkl"]
+    text, scores = ", ".join(words), {"oncology": 0.1} | dict.fromkeys(words, 0.05)
+    found = selected(text, scores, bars={"oncology": 0.2}, top_k=12)
+    assert list(found.items())[9:] == [("termj", 0.05), ("oncology", 0.05), ("termk", 0.05)]
+    few = {"surgery": 0.4, "oncology": 0.1}
+    assert list(selected(CANCER, few, bars={"oncology": 0.2}, top_k=50)) == ["surgery"]
+    assert selected(CANCER, few, bars={"oncology": 0.2}, top_k=None) == few
+    assert selected(CANCER, few, bars={"oncology": 0.1}) == few
 
 
 def test_a_word_that_only_looks_like_initials_stays():

@@ -12,13 +12,26 @@ from keyphrase_hf.checkpoints import DEFAULT_MODEL
 from keyphrase_hf.hub.checkpoint import Checkpoint
 from keyphrase_hf.hub.numpy_loading import open_search
 from keyphrase_hf.schema.document import join_source
+from keyphrase_hf.text.languages import Languages
 from keyphrase_hf.text.masking import clean
-from keyphrase_hf.text.words import normalise
+from keyphrase_hf.text.stemmers import stemmer
+from keyphrase_hf.text.words import Text, normalise
 from keyphrase_hf.tokenization.spans import candidate_spans
 
 READER = piece_toys.reader()
 AWKWARD = st.lists(
-    st.sampled_from([*"ab İß'’.-\n\r@&#+1\u0301\xad学กั", "can't", " 's ", "www.", "<i>", "\ud800"])
+    st.sampled_from(
+        [
+            *"ab İß'’.-\n\r@&#+1\u0301\xad学กั(),れのא\"",
+            "(VI)",
+            ".com",
+            "can't",
+            " 's ",
+            "www.",
+            "<i>",
+            "\ud800",
+        ]
+    )
     | st.characters()
 ).map("".join)
 
@@ -46,7 +59,12 @@ def bundled():
         ("Parkinson’s can’t; O'Brien's l'eau", "parkinson can't o'brien l eau"),
         ("मशीन लर्निंग से", "मशीन लर्निंग से"),
         ("深度BERT模型", "深 度 bert 模 型"),
-        ("ニューラルネットを用いた", "ニューラルネット を 用 いた"),
+        ("ニューラルネットを用いた", "ニューラルネット を 用い た"),
+        ("25(OH)D, Cr(VI), benzo[a]pyrene", "25(oh)d cr(vi) benzo[a]pyrene"),
+        ("lipoprotein(a) in the cell(s) or rats(n)", "lipoprotein(a) in the cell s or rats n"),
+        ("N,N-dimethylformamide, a,b and c", "n,n dimethylformamide a b and c"),
+        ("Booking.com's fee", "booking.com fee"),
+        ('ארה"ב אמר "כן"', 'ארה"ב אמר כן'),
         ("ﬁnite ｆｕｌｌ soft\xadware", "finite full software"),
         ("photo-\nsynthesis, chloro-\r\n  phyll", "photosynthesis chlorophyll"),
         ("anti-\nPD-1, state-of-\nthe-art", "anti pd 1 state of the art"),
@@ -75,6 +93,8 @@ def test_words(source, words):
         ("In 2020, 3 models", "3 models", "2020"),
         ("A smart\ngrid\n\nworks", "smart grid", "grid works"),
         ("Methods\nWind power", "Wind power", "Methods Wind"),
+        ("橋梁の検出\n本研究では、ドローンで撮影した画像から検出する。", "検出", "検出本研究"),
+        ("橋梁のひび割れを検出", "ひび割れ", "ひび割"),
         ({"title": "heat", "abstract": "pump"}, "pump", "heat pump"),
         ("深度\n学习，模型", "深度学习", "学习，模型"),
         (f"pump {'x' * 100_000}", "pump", "x" * 100_000),
@@ -90,6 +110,20 @@ def test_stems_and_stop_words_follow_the_language():
     assert read("нейронные сети", "ru").stems == read("нейронных сетей", "ru").stems
     assert "la fatiga" in candidates("la fatiga") - candidates("la fatiga", "es")
     assert len({read(name).stems for name in ("C", "C++", "C#")}) == 3
+
+
+@pytest.mark.parametrize(
+    ("code", "one", "other"),
+    [("ko", "균열을", "균열"), ("uk", "ставки", "ставка"), ("sl", "vode", "voda")],
+)
+def test_languages_that_snowball_lacks_have_stems_from_format_3(code, one, other):
+    assert stemmer(code, 3)(one) == stemmer(code, 3)(other)
+    assert stemmer(code, 2)(one) == one
+
+
+def test_format_2_keeps_its_words():
+    text = Text("Cr(VI) at Booking.com", Languages(piece_toys.STOP_LISTS, {}, 2), "en")
+    assert text.words == ["cr", "vi", "at"]
 
 
 def test_composed_and_decomposed_letters_are_one_word():
