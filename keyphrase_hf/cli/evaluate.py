@@ -106,7 +106,7 @@ def _predict(args: argparse.Namespace, gold: list[Document]) -> Iterable[Phrases
         return predicting.predict(args, gold)
     reason = "--protocol zhu, which scores this model's one best sequence"
     predicting.refuse(args, (*predicting.LIMITS, "style", "language", "jobs", "batch_size"), reason)
-    predicting.refuse(args, ["vocabulary"], reason)
+    predicting.refuse(args, ["vocabulary", "train"], reason)
     pipe = predicting.load_pipeline(args)
     return pipe.best_sequences(gold, **predicting.given(args, ["num_beams"]))
 

@@ -14,10 +14,8 @@ from .bursts import bursts
 from .inputs import documents_from, records_from
 
 TOP_K = 10
-LIMITS = ("top_k", "max_words", "banned", "present_only", "diversity")
-MODEL_OPTIONS = (
-    "min_score", "style", "language", "num_beams", "batch_size", "vocabulary", "encoder"
-)  # fmt: skip
+LIMITS = ("top_k", "min_score", "max_words", "banned", "present_only", "diversity")
+MODEL_OPTIONS = ("style", "language", "num_beams", "batch_size", "vocabulary", "encoder")
 MODEL_ONLY = (*MODEL_OPTIONS, "device", "jobs")
 METHOD_ONLY = ("train", "tagger")
 PREDICTION_OPTIONS = ("model", "method", *LIMITS, *MODEL_ONLY, *METHOD_ONLY)
@@ -39,6 +37,7 @@ def add_prediction_options(
     add(
         "--top-k", type=positive, metavar="K", help=f"phrases a document (default: {top_k_default})"
     )
+    add("--min-score", type=float, metavar="S", help="the least score, from 0 to 1")
     add("--max-words", type=positive, metavar="N", help="the most words in a phrase")
     add("--banned", nargs="+", action="extend", metavar="PHRASE", help="phrases never to give")
     add("--present-only", action="store_true", default=None, help="only phrases in the text")
@@ -50,7 +49,6 @@ def add_prediction_options(
     )
 
     add = parser.add_argument_group("for a model").add_argument
-    add("--min-score", type=float, metavar="S", help="only phrases with this chance, from 0 to 1")
     add("--style", choices=STYLES, help="whose keyphrases to imitate (default: by the text's kind)")
     add("--language", metavar="L", help="such as es (default: found from each text)")
     add(
