@@ -19,7 +19,7 @@ from keyphrase_hf.search.text_speller import TextSpeller
 from keyphrase_hf.search.windowed import search_windows
 
 HIDDEN, EPOCHS, BATCH, RATE, DECAY = (64, 32), 6, 2048, 4e-3, 0.1
-BARS = (0.11, 0.025)  # of an absent phrase and a present one; chosen on validation files
+BARS = (0.09, 0.025)  # of an absent phrase and a present one; chosen on validation files
 
 
 class Case(NamedTuple):

@@ -1,8 +1,7 @@
 """From ranked candidates to the list that a user sees, for models and extractors alike."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from itertools import islice, takewhile
+from itertools import accumulate, islice, takewhile
 
 from keyphrase_hf.schema.document import Keyphrase
 from keyphrase_hf.schema.options import DEFAULT_TOP_K, Options
@@ -10,8 +9,8 @@ from keyphrase_hf.search.candidate import Candidate, Speller
 from keyphrase_hf.search.diversity import distinct
 from keyphrase_hf.text.matching import Key
 
-# Where scores have no bar, a text earns one absent phrase for so many words. Given fewer, a model
-# recites common labels.
+# Of absent phrases that have cleared no bar, a text earns one for so many words. Given fewer, a
+# model recites common labels.
 WORDS_A_GUESS = 5
 
 
@@ -25,28 +24,36 @@ def select(ranked: Iterable[Candidate], speller: Speller, options: Options) -> l
     # After `distinct`, or the parts of a banned phrase would take its place.
     banned = set(map(speller.key, options.banned))
     ranked = (candidate for candidate in ranked if candidate.key not in banned)
-    found = _spelt(_sure_first(ranked, to_the_end=options.top_k is None), speller, banned)
+    if options.top_k and options.top_k <= DEFAULT_TOP_K:
+        ranked = (candidate for candidate in ranked if candidate.score >= candidate.bar)
+    found = accumulate(_sure_first(_spelt(ranked, speller, banned)), _no_higher)
     likely = takewhile(lambda keyphrase: keyphrase["score"] >= (options.min_score or 0), found)
     return list(islice(likely, options.top_k))
 
 
-def _sure_first(ranked: Iterable[Candidate], to_the_end: bool) -> Iterator[Candidate]:
-    """One that is under its bar waits for a full list, and then scores no more than the last."""
-    ranked, waiting, sure, last = iter(ranked), [], 0, 1.0
-    for candidate in ranked:
-        if candidate.score < candidate.bar:
-            waiting.append(candidate)
+def _sure_first(spelt: Iterator[tuple[Keyphrase, float]]) -> Iterator[Keyphrase]:
+    """An absent phrase that is under its bar waits until a default list is full."""
+    waiting, room = [], DEFAULT_TOP_K
+    for keyphrase, bar in spelt:
+        if keyphrase["score"] < bar and not keyphrase["present"]:
+            waiting.append(keyphrase)
             continue
-        yield candidate
-        sure, last = sure + 1, candidate.score
-        if sure == DEFAULT_TOP_K:
+        yield keyphrase
+        if not (room := room - 1):
             break
-    if sure == DEFAULT_TOP_K or to_the_end:
-        yield from (replace(candidate, score=min(candidate.score, last)) for candidate in waiting)
-        yield from ranked
+    yield from waiting
+    yield from (keyphrase for keyphrase, _ in spelt)
 
 
-def _spelt(ranked: Iterable[Candidate], speller: Speller, banned: set[Key]) -> Iterator[Keyphrase]:
+def _no_higher(before: Keyphrase, keyphrase: Keyphrase) -> Keyphrase:
+    keyphrase["score"] = min(keyphrase["score"], before["score"])
+    return keyphrase
+
+
+def _spelt(
+    ranked: Iterable[Candidate], speller: Speller, banned: set[Key]
+) -> Iterator[tuple[Keyphrase, float]]:
+    """Each with its bar."""
     guesses, listed = speller.num_words // WORDS_A_GUESS, set()
     for candidate in ranked:
         if not (keyphrase := speller.spell(candidate)):
@@ -55,8 +62,8 @@ def _spelt(ranked: Iterable[Candidate], speller: Speller, banned: set[Key]) -> I
         name = keyphrase["phrase"].lower(), keyphrase.get("concept")
         if name in listed or (banned and speller.key(keyphrase["phrase"]) in banned):
             continue
-        guess = not (keyphrase["present"] or candidate.bar)
+        guess = not (keyphrase["present"] or 0 < candidate.bar <= candidate.score)
         guesses -= guess
         if not guess or guesses >= 0:
             listed.add(name)
-            yield keyphrase
+            yield keyphrase, candidate.bar

@@ -74,5 +74,6 @@ def test_the_shared_cases(shared):
     for name in [name for name in cases if name.startswith("list-")]:
         case, found = cases[name], list(scores(cases[name]["text"]))
         pattern = re.compile(case.get("never_matching", "(?!)"), re.IGNORECASE)
-        assert not [p for p in found if p in case.get("never", ()) or pattern.search(p)], name
+        never = {phrase.lower() for phrase in case.get("never", ())}
+        assert not [p for p in found if p.lower() in never or pattern.search(p)], name
         assert all(w.lower() in "|".join(found).lower() for w in case.get("inside", ())), name

@@ -73,7 +73,7 @@ def test_a_phrase_under_its_bar_is_only_in_a_long_list():
     found = selected(text, scores, bars={"oncology": 0.2}, top_k=12)
     assert list(found.items())[9:] == [("termj", 0.05), ("oncology", 0.05), ("termk", 0.05)]
     few = {"surgery": 0.4, "oncology": 0.1}
-    assert list(selected(CANCER, few, bars={"oncology": 0.2}, top_k=50)) == ["surgery"]
+    assert selected(CANCER, few, bars={"oncology": 0.2, "surgery": 0.5}) == {}
     assert selected(CANCER, few, bars={"oncology": 0.2}, top_k=None) == few
     assert selected(CANCER, few, bars={"oncology": 0.1}) == few
 
