@@ -12,18 +12,20 @@ from torch import nn
 
 from keyphrase_hf.schema.batching import chunks
 from keyphrase_hf.schema.options import Options
-from keyphrase_hf.search.proposals import Proposals
-from keyphrase_hf.search.ranker import as_matrix
+from keyphrase_hf.search.proposals import by_language
+from keyphrase_hf.search.ranker import Ranker, as_matrix
 from keyphrase_hf.search.span_search import SpanSearch
-from keyphrase_hf.search.text_speller import TextSpeller
 from keyphrase_hf.search.windowed import search_windows
+from keyphrase_hf.tokenization.phrase_stems import PhraseStems
+from keyphrase_hf.tokenization.piece_reader import PieceReader
+from keyphrase_hf.tokenization.tally import Tally
 
 HIDDEN, EPOCHS, BATCH, RATE, DECAY = (64, 32), 6, 2048, 4e-3, 0.1
 BARS = (0.09, 0.025)  # of an absent phrase and a present one; chosen on validation files
 
 
 class Case(NamedTuple):
-    """One document's candidates."""
+    """Some documents' candidates."""
 
     names: tuple[str, ...]
     features: np.ndarray  # (N, F)
@@ -33,10 +35,10 @@ class Case(NamedTuple):
 
 def fit_in_stages(save: Callable[..., SpanSearch], data: Path, mix: Sequence[Row]) -> None:
     """`save` adds tables to the checkpoint. Self-learning needs a first ranker, for its labels."""
-    unseen = unseen_documents(data, mix)
-    cases = cases_of(save(), [*plain_lessons(unseen), *own_lessons(unseen, mix, labelled=True)])
-    cases += cases_of(save(ranker=fit_ranker(cases)), own_lessons(unseen, mix, labelled=False))
-    save(ranker=fit_ranker(cases))
+    unseen, search = unseen_documents(data, mix), save()
+    cases = cases_of(search, [*plain_lessons(unseen), *own_lessons(unseen, mix, labelled=True)])
+    search.ranker = Ranker(fit_ranker(cases))
+    save(ranker=fit_ranker(cases + cases_of(search, own_lessons(unseen, mix, labelled=False))))
 
 
 def cases_of(search: SpanSearch, lessons: Iterable[Lesson]) -> list[Case]:
@@ -46,15 +48,20 @@ def cases_of(search: SpanSearch, lessons: Iterable[Lesson]) -> list[Case]:
         for documents in chunks(lesson.documents, 120):
             texts = search.reader.read(documents)
             found = search_windows(search, search.windows(texts, options), options)
-            for document, text, of_text in zip(documents, texts, found, strict=True):
-                speller = TextSpeller(text, search.reader)
-                words, features = search.describe(Proposals.of(text, of_text), speller, options)
-                if words:
-                    gold = set(map(speller.key, document["keyphrases"] + document.get("forms", [])))
-                    names, chosen = tuple(features), np.array([key in gold for key in words])
-                    matrix = as_matrix(features, names).astype(np.float16)
-                    cases.append(Case(names, matrix, chosen, lesson.weight))
+            for code, at, proposals in by_language(texts, found):
+                phrases, features = search.describe(proposals, options)
+                gold = _gold([documents[i] for i in at], search.reader, code)
+                chosen, names = gold.find(phrases.owners, phrases.keys) >= 0, tuple(features)
+                matrix = as_matrix(features, names).astype(np.float16)
+                cases.append(Case(names, matrix, chosen, lesson.weight))
     return cases
+
+
+def _gold(documents: Sequence[Row], reader: PieceReader, code: str) -> Tally:
+    lists = [{*d["keyphrases"], *d.get("forms", ())} for d in documents]
+    joined = [{" ".join(reader.key(label, code)): 0 for label in labels} for labels in lists]
+    keys = [PhraseStems(labels).keys for labels in joined]
+    return Tally(np.arange(len(keys)).repeat(list(map(len, keys))), np.concatenate(keys))
 
 
 def fit_ranker(cases: Sequence[Case]) -> dict[str, np.ndarray]:

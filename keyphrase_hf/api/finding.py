@@ -40,7 +40,7 @@ def find_keyphrases(
             Only one that reads whole words, as the papers' do, needs torch.
         jobs: How many cores share a large input, or None for all cores. It changes no result.
         options: `top_k`, `min_score`, `max_words`, `banned`, `present_only`, `diversity`, `style`,
-            `language`, `num_beams`, `batch_size`, `vocabulary`, `train` and `encoder`: see `Options`.
+            `language`, `num_beams`, `batch_size`, `vocabulary`, `train` and `encoder`.
     """
     chosen = Options.of(**options)
     options = {name: getattr(chosen, name) for name in options}  # an iterator is read only once

@@ -22,15 +22,13 @@ from keyphrase_hf.schema.document import Keyphrase, Source
 from keyphrase_hf.schema.options import Options
 from keyphrase_hf.schema.vocabulary import Vocabulary
 from keyphrase_hf.search.candidate import Candidate, Speller
-from keyphrase_hf.search.proposals import Proposals
 from keyphrase_hf.search.selection import WORDS_A_GUESS, select
-from keyphrase_hf.search.text_speller import TextSpeller
 from keyphrase_hf.search.windowed import search_windows
 from keyphrase_hf.text.words import Text
 from keyphrase_hf.tokenization.piece_reader import PieceReader
 
 # As the weights were fitted. A phrase too unlikely for a list still speaks for a concept.
-SETTINGS = {"keep_above": 3e-4, "absent_weight": 1}
+SETTINGS = {"keep_above": 3e-4, "absent_weight": 1, "length_bonus": 0, "top_beams": None}
 LEAST_GUESS = 0.03  # the score that a concept needs if the text does not name it
 
 
@@ -67,15 +65,15 @@ def gather(
     search: Any, sources: Sequence[Source], options: Options
 ) -> Iterator[tuple[Reading, Evidence]]:
     search = copy(search)
-    search.settings = {**search.settings, **SETTINGS}
+    search.settings, search.ranker = {**search.settings, **SETTINGS}, None
     indexer = _indexer(options.vocabulary, search.reader)
     texts = search.reader.read(sources, options.language)
     readings = [indexer.reading(text, stated=options.language is not None) for text in texts]
-    found = search_windows(search, search.windows([r.text for r in readings], options), options)
-    for reading, of_text in zip(readings, found, strict=True):
-        speller = TextSpeller(reading.text, search.reader)
-        ranked = search.by_network(Proposals.of(reading.text, of_text), speller)
-        yield reading, indexer.evidence(search.network, reading, ranked, speller, options)
+    texts = [reading.text for reading in readings]
+    found = search_windows(search, search.windows(texts, options), options)
+    lists = search.rank(texts, found, options)
+    for reading, (ranked, speller) in zip(readings, lists, strict=True):
+        yield reading, indexer.evidence(search.network, reading, list(ranked), speller, options)
 
 
 class _Indexer:
@@ -161,7 +159,4 @@ def _select(reading: Reading, evidence: Evidence, options: Options) -> list[Keyp
         for concept, score in zip(concepts[order].tolist(), scores[order].tolist(), strict=True)
         if concept not in banned and index.concepts[concept].id not in options.banned
     )
-    if options.diversity:  # which takes each key once: of concepts that share a label, the best
-        best: dict[Any, Candidate] = {}
-        ranked = (c for c in ranked if best.setdefault(c.key, c) is c)
     return select(ranked, speller, replace(options, banned=()))

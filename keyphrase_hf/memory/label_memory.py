@@ -4,11 +4,9 @@ It keeps each document's weightiest words, as hashes, and Zhu et al.'s web of th
 together. A label is a number, whose meaning is the caller's.
 """
 
-import zlib
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import lru_cache
-from itertools import chain, compress, permutations
+from itertools import chain, permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -128,14 +126,8 @@ class LabelMemory:
 
 def bag_of(text: Text) -> Bag:
     """Its stems, but for those of stop words."""
-    listed = text.language.kinds
-    stems = compress(text.stems, [word not in listed for word in text.words])
-    return np.unique(np.fromiter(map(_term, stems), np.uint32), return_counts=True)
-
-
-@lru_cache(maxsize=1 << 16)
-def _term(stem: str) -> int:
-    return zlib.crc32(stem.encode())
+    listed = np.fromiter(map(text.language.kinds.__contains__, text.words), bool)
+    return np.unique(text.hashes[~listed].astype(np.uint32), return_counts=True)
 
 
 def _weights(counts: np.ndarray, spread: np.ndarray, size: int) -> np.ndarray:

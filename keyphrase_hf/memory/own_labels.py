@@ -3,12 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import count
 
 from keyphrase_hf.memory.label_memory import Labelled, LabelMemory, bag_of
 from keyphrase_hf.memory.votes import mention_finder
 from keyphrase_hf.schema.vocabulary import Example
 from keyphrase_hf.text.matching import Key
 from keyphrase_hf.text.words import Text
+from keyphrase_hf.tokenization.phrase_stems import PhraseStems
 from keyphrase_hf.tokenization.piece_reader import PieceReader
 
 
@@ -46,3 +48,9 @@ class OwnLabels:
             for text, taken, refused in rows
         ]
         self.memory = LabelMemory.of(documents, len(self.ids))
+        self.stems = cache(self._stems)
+
+    def _stems(self, language: str) -> PhraseStems:
+        """A label is read anew in each language, so that it serves texts in any."""
+        keys = (" ".join(self.key(label, language)) for label in self.spellings)
+        return PhraseStems(dict(zip(keys, count())))

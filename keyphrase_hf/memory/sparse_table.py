@@ -4,6 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from keyphrase_hf.tokenization.tally import Tally
+
 _WEIGHT = 0xFF  # a cell's low byte, in 255ths; the rest is its column
 
 
@@ -29,10 +31,7 @@ class SparseTable(NamedTuple):
         scale = np.broadcast_to(factors / _WEIGHT, rows.shape).astype(np.float32).repeat(sizes)
         return (cells >> 8).astype(np.intp), (cells & _WEIGHT).astype(np.float32) * scale
 
-    def total(self, rows: np.ndarray, factors: Any = 1) -> dict[int, float]:
-        """The weighted sum of a few short rows, by column, the largest first."""
-        columns, weights = self.gather(rows, factors)
-        columns, places = np.unique(columns, return_inverse=True)
-        sums = np.bincount(places, weights, len(columns))
-        order = np.argsort(-sums, kind="stable")
-        return dict(zip(columns[order].tolist(), sums[order].tolist(), strict=True))
+    def tally(self, owners: np.ndarray, rows: np.ndarray, factors: np.ndarray) -> Tally:
+        """For each owner, the sum of its rows times their factors."""
+        owners, rows, factors = (values[factors > 0] for values in (owners, rows, factors))
+        return Tally(owners.repeat(self.sizes(rows)), *self.gather(rows, factors))

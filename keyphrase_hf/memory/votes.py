@@ -1,7 +1,7 @@
-"""What a memory says of one text, with its labels as phrases."""
+"""What a memory says of some texts, with its labels as phrases."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,30 +9,37 @@ import numpy as np
 from keyphrase_hf.memory.label_memory import Bag, LabelMemory
 from keyphrase_hf.text.matching import Key
 from keyphrase_hf.text.words import Gap, Text
+from keyphrase_hf.tokenization.tally import Tally
 
 LIKE = 0.12  # the cosine from which a refusal holds
 
 
 class Votes(NamedTuple):
-    shares: dict[int, float]  # of the voters' weight, by label, the largest first
-    cosines: np.ndarray  # of the voters, nearest first
-    refused: set[int]  # like documents rejected these more than they took them
-    own: dict[int, float]  # how often the text itself gave each label, which must not count
+    """For each of D texts."""
+
+    shares: Tally  # of the voters' weight, by label
+    weight: np.ndarray  # (D,)
+    nearest: np.ndarray  # (D,): the best voter's cosine
+    refused: Tally  # like documents rejected these more than they took them
+    own: Tally  # how often the text itself gave each label, which must not count
 
     @classmethod
-    def of(cls, memory: LabelMemory, bag: Bag) -> "Votes":
-        documents, cosines, itself = memory.like(bag)
-        weights = cosines**3
-        voters = ~itself & (memory.labels.sizes(documents) > 0)
-        shares = memory.labels.total(documents[voters], weights[voters] / weights[voters].sum())
-        own = memory.labels.total(documents[itself]) if itself.any() else {}
-        refused = set()
-        if len(memory.rejected.cells):
-            like = cosines > LIKE
-            taken = memory.labels.total(documents[like], weights[like])
-            rejected = memory.rejected.total(documents[like], weights[like])
-            refused = {label for label, vote in rejected.items() if vote > taken.get(label, 0)}
-        return cls(shares, cosines[voters], refused, own)
+    def of(cls, memory: LabelMemory, bags: Sequence[Bag]) -> "Votes":
+        likes = list(map(memory.like, bags))
+        owners = np.arange(len(bags)).repeat([len(like.documents) for like in likes])
+        documents, cosines, itself = map(np.concatenate, zip(*likes, strict=True))
+        voting = cosines * (~itself & (memory.labels.sizes(documents) > 0))
+        weight, nearest = np.bincount(owners, voting**3, len(bags)), np.zeros(len(bags))
+        np.maximum.at(nearest, owners, voting)
+        shares = memory.labels.tally(owners, documents, voting**3 / weight[owners].clip(min=1e-30))
+
+        like = cosines**3 * (cosines > LIKE) * (len(memory.rejected.cells) > 0)
+        taken, rejected = (
+            t.tally(owners, documents, like) for t in (memory.labels, memory.rejected)
+        )
+        more = rejected.weights > taken.at(rejected.owners, rejected.keys)
+        refused = Tally(rejected.owners[more], rejected.keys[more])
+        return cls(shares, weight, nearest, refused, memory.labels.tally(owners, documents, itself))
 
 
 def mention_finder(ids: Mapping[Key, int]) -> Callable[[Text], set[int]]:

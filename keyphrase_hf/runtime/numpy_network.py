@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keyphrase_hf.search.span_search import Decoded, Phrases
+from keyphrase_hf.search.span_search import Beam, Decoded
 from keyphrase_hf.tokenization.spans import Spans
 from keyphrase_hf.tokenization.token_ids import (
     BOS,
@@ -53,7 +53,7 @@ class Prefixes(NamedTuple):
     windows: list[slice]
 
     @classmethod
-    def of(cls, beams: Sequence[Phrases]) -> "Prefixes":
+    def of(cls, beams: Sequence[Beam]) -> "Prefixes":
         rows: list[tuple[int, int, int]] = []
         roots = []
         for beam in beams:
@@ -146,7 +146,7 @@ class NumpyNetwork:
             probs.append(_softmax(_relu(hidden) @ self.w["span_head.score"][0]))
         return probs
 
-    def decode(self, encoded: Sequence[Encoded], phrases: Sequence[Phrases]) -> Decoded:
+    def decode(self, encoded: Sequence[Encoded], phrases: Sequence[Beam]) -> Decoded:
         rows = Prefixes.of(phrases)
         places = [  # (R, L): where the text has each row's word
             (window.ids == rows.words[at, None]).astype(np.float32)

@@ -70,6 +70,11 @@ class Options:
                 options[name] = opened(options[name])
         return cls(banned=tuple(banned), **options)
 
+    @property
+    def is_short(self) -> bool:
+        """Such a list has no unlikely phrase."""
+        return self.top_k is not None and self.top_k <= DEFAULT_TOP_K
+
     def __post_init__(self) -> None:
         for name in ("top_k", "num_beams", "max_words", "batch_size"):
             check_count(name, getattr(self, name))

@@ -1,12 +1,9 @@
-"""Gathers a document's candidates, and what the network, the text and the memories say of each.
+"""Gathers a chunk's candidates, and what the network, the texts and the memories say of each.
 
-A feature is an array over the N candidates, or one number for the whole document.
+A feature is an array over the C candidates, or one number for them all.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain, islice, repeat
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -14,191 +11,180 @@ from keyphrase_hf.memory.label_memory import LabelMemory, bag_of
 from keyphrase_hf.memory.own_labels import OwnLabels
 from keyphrase_hf.memory.votes import Votes
 from keyphrase_hf.schema.options import STYLES
-from keyphrase_hf.search.candidate import parts
-from keyphrase_hf.search.proposals import Proposals, Proposed
-from keyphrase_hf.search.text_speller import TextSpeller
+from keyphrase_hf.search.phrases import KNOWN, OWN, Phrases
+from keyphrase_hf.search.proposals import Proposals
 from keyphrase_hf.text.languages import CONTENT, ENGLISH, UNDETERMINED
-from keyphrase_hf.text.matching import Key
-from keyphrase_hf.text.words import CAPITAL, LOWER, Gap, Text
+from keyphrase_hf.text.words import CAPITAL, LOWER, Gap
+from keyphrase_hf.tokenization.chunk import Chunk
+from keyphrase_hf.tokenization.phrase_stems import PhraseStems
+from keyphrase_hf.tokenization.tally import Tally, pick, places_in
+from keyphrase_hf.tokenization.token_ids import MAX_SPAN
 
 Features = dict[str, Any]
 PRESENT, OTHERS = 400, 24  # the most candidates from the span head, and from each other source
-_UNPROPOSED = Proposed([])
-
-
-class Described(NamedTuple):
-    words: dict[Key, list[str]]  # of each candidate. An absent one has one: the whole phrase
-    features: Features
+_FIRSTS, _LASTS = np.triu_indices(MAX_SPAN)  # of each stretch of a span
 
 
 def describe(
     proposals: Proposals,
-    speller: TextSpeller,
+    known: PhraseStems,
     memory: LabelMemory,
     own: OwnLabels | None,
     style: str | None,
-) -> Described:
-    text, lexicon = speller.read, speller.reader.lexicon
-    code, bag = text.language.code, bag_of(text)
-    ids, known = lexicon.ids(code), lexicon.keys(code)
-    present = dict(islice(proposals.present.items(), PRESENT))
-    stress: dict[str, float] = defaultdict(float)  # the probability of the phrases that hold a stem
-    for key, phrase in present.items():
-        for stem in key:
-            stress[stem] += phrase.span
+) -> tuple[Phrases, Features]:
+    """The chunk's texts are in one language."""
+    chunk, present = proposals.chunk, proposals.present
+    code, bags = chunk.texts[0].language.code, list(map(bag_of, chunk.texts))
+    words = proposals.starts.repeat(proposals.sizes) + places_in(proposals.sizes)
+    # A stem's stress is the probability of the phrases that hold it.
+    stress = Tally(chunk.owners[words], chunk.stems[words], proposals.span.repeat(proposals.sizes))
+    votes, seeds = Votes.of(memory, bags), known.find(present.keys)
+    web = memory.web.tally(present.owners, seeds, proposals.span * (seeds >= 0))
 
-    votes = Votes.of(memory, bag)
-    seeds = {ids[key]: phrase.span for key, phrase in present.items() if key in ids}
-    web = memory.web.total(np.fromiter(seeds, int), np.fromiter(seeds.values(), float))
-    words = {key: phrase.words for key, phrase in present.items()}
-    for tokens in (proposals.known, votes.shares, web, lexicon.stems(code).made_of(stress)):
-        for token in islice(filter(known.__contains__, tokens), OTHERS):
-            key = known[token]
-            if key not in words and (speller.starts(key) or not speller.mentions(key)):
-                words[key] = [speller.reader.known_phrase(token)]
+    parts = [proposals.phrases(PRESENT)]
     if own:
-        own_votes = Votes.of(own.memory, bag)
-        voted = [*islice(own_votes.shares, OTHERS), *own_votes.refused]
-        numbers = {own.key(own.spellings[number], code): number for number in voted}
-        for key, number in numbers.items():
-            if number in own_votes.refused:
-                words.pop(key, None)
-            elif key not in present:
-                words[key] = [own.spellings[number]]
-    if not (keys := list(words)):
-        return Described({}, {})
+        own_votes = Votes.of(own.memory, bags)
+        parts.append(Phrases.of_labels(own_votes.shares, own.stems(code), OWN, OTHERS))
+    for voted in (proposals.known, votes.shares, web, known.made_of(stress)):
+        parts.append(Phrases.of_labels(voted, known, KNOWN, OTHERS))
+    phrases = Phrases.join(*parts)
+    kept = np.isin(phrases.owners, present.owners)  # a text with no content word has no topic
+    if own:
+        kept &= own_votes.refused.find(phrases.owners, own.stems(code).find(phrases.keys)) < 0
+    phrases = phrases.take(kept)
 
-    labels = list(map(ids.get, keys, repeat(-1)))
-    features = _network(keys, present, proposals) | _stems(keys, stress, text)
-    features |= _mentions(keys, speller) | _document(text, style) | _memory(labels, memory, votes)
-    features["known"] = _log(_each(proposals.known, labels))
-    features["web"] = _log(_each(web, labels))
+    owners, labels, index = phrases.owners, known.find(phrases.keys), Tally(*phrases[:2])
+    features = _network(phrases, index, proposals) | _stems(phrases, stress, chunk)
+    features |= _mentions(index, chunk) | _memory(owners, labels, memory, votes)
+    features |= {name: values[owners] for name, values in _texts(proposals).items()}
+    features |= {
+        "known": _log(proposals.known.at(owners, labels)),
+        "web": _log(web.at(owners, labels)),
+        "english": code == ENGLISH,
+        "undetermined": code == UNDETERMINED,
+        **{name: style == name for name in STYLES},
+    }
     if own:
-        labels = [numbers.get(key, own.ids.get(key, -1)) for key in keys]
-        of_own = _memory(labels, own.memory, own_votes)
+        of_own = _memory(owners, own.stems(code).find(phrases.keys), own.memory, own_votes)
         of_own |= {"size": np.log1p(own.memory.size), "guessed": own.guessed}
         features |= {f"own_{name}": values for name, values in of_own.items()}
-    return Described(words, features)
+    return phrases, features
 
 
-def _network(keys: Sequence[Key], present: Mapping[Key, Proposed], of: Proposals) -> Features:
-    longer: dict[Key, float] = {}
-    shorter: dict[Key, float] = {}
-    for key, phrase in present.items():  # best first
-        for part in parts(key):
-            longer.setdefault(part, phrase.span)
-            if part in present:
-                shorter[key] = max(shorter.get(key, 0), present[part].span)
-    proposed = map(present.get, keys, repeat(_UNPROPOSED))
-    score, span, copied, peak = np.array([(p.score, p.span, p.copied, p.peak) for p in proposed]).T
+def _network(phrases: Phrases, index: Tally, of: Proposals) -> Features:
+    """`index` has a group for each of `phrases`, in their order."""
+    present, at = of.present, of.present.find(phrases.owners, phrases.keys)
+    span, sizes = pick(of.span, at), of.sizes[:, None]
+    wholes, parts = ((sizes > _LASTS) & (sizes > _LASTS - _FIRSTS + 1)).nonzero()
+    keys = of.chunk.keys(of.starts[wholes] + _FIRSTS[parts], (_LASTS - _FIRSTS + 1)[parts])
+    inside = index.find(present.owners[wholes], keys)
+    longer, shorter = np.zeros(len(at) + 1), np.zeros(len(of.span))
+    np.maximum.at(longer, inside, of.span[wholes])
+    np.maximum.at(shorter, wholes, pick(span, inside))
     return {
-        "score": _log(score),
+        "score": _log(pick(present.weights, at)),
         "span": _log(span),
-        "copied": _log(copied),
-        "peak": _log(peak),
-        "rank": np.log1p(np.arange(len(keys))) * (span > 0),
-        "longer": _log(_each(longer, keys)),
-        "shorter": _log(_each(shorter, keys)),
-        "best": _log(span.max()),
-        "best_five": span[:5].sum(),
-        "windows": np.log(of.windows),
-        **dict(zip(("any_known", "any_unknown", "nothing"), _log(of.instead), strict=True)),
+        "copied": _log(pick(of.copied, at)),
+        "peak": _log(pick(of.peak, at)),
+        "rank": np.log1p(pick(present.ranks, at)),
+        "longer": _log(longer[:-1]),
+        "shorter": _log(pick(shorter, at)),
     }
 
 
-def _stems(keys: Sequence[Key], stress: Mapping[str, float], text: Text) -> Features:
+def _stems(phrases: Phrases, stress: Tally, chunk: Chunk) -> Features:
     """An absent phrase may reword the text, as "image segmentation" does "segmenting images"."""
-    sizes = np.fromiter(map(len, keys), int)
-    stems, firsts = list(chain.from_iterable(keys)), sizes.cumsum() - sizes
-    stresses = _log(_each(stress, stems))
-
-    def share(among: Iterable[str]) -> np.ndarray:
-        return np.add.reduceat(_each(dict.fromkeys(among, 1), stems), firsts) / sizes
-
+    sizes, stems = phrases.sizes, phrases.stems[phrases.stems > 0]
+    owners, firsts = phrases.owners.repeat(sizes), sizes.cumsum() - sizes
+    stresses, words = _log(stress.at(owners, stems)), chunk.words.find(owners, stems)
+    in_title = pick(chunk.in_title[chunk.words.first], words)
     return {
         "size": np.log(sizes),
         "one_word": sizes == 1,
-        "letters": np.log(np.add.reduceat(np.fromiter(map(len, stems), int), firsts) + 1),
-        "words_in_text": share(text.stems),
-        "words_in_title": share(text.stems[: text.title_length]),
+        "words_in_text": np.add.reduceat(words >= 0, firsts) / sizes,
+        "words_in_title": np.add.reduceat(in_title, firsts) / sizes,
         "least_stress": np.minimum.reduceat(stresses, firsts),
         "most_stress": np.maximum.reduceat(stresses, firsts),
         "last_stress": stresses[firsts + sizes - 1],
     }
 
 
-def _mentions(keys: Sequence[Key], speller: TextSpeller) -> Features:
-    text, mentions = speller.read, list(map(speller.starts, keys))
-    counts = np.fromiter(map(len, mentions), int)
-    owners = np.arange(len(keys)).repeat(counts)
-    starts = np.fromiter(chain.from_iterable(mentions), int)
-    ends = starts + np.fromiter(map(len, keys), int)[owners]
-    first = np.diff(owners, prepend=-1) > 0
+def _mentions(index: Tally, chunk: Chunk) -> Features:
+    starts, sizes = chunk.spans()
+    whose = index.find(chunk.owners[starts], chunk.keys(starts, sizes))
+    starts, lasts, whose = (values[whose >= 0] for values in (starts, starts + sizes - 1, whose))
+    counts = np.bincount(whose, minlength=len(index.keys))
+    first = np.full(len(counts), len(chunk.places))
+    np.minimum.at(first, whose, starts)
 
-    # For each gap: whether a term, or a name, may run across it.
-    content, cases, gaps = text.kinds == CONTENT, text.shapes.cases, text.gaps
-    named = (cases != LOWER) & (gaps[:-1] != Gap.STOP)
-    named[: text.title_length] = False  # Title Case
-    runs_on, in_name = np.zeros((2, len(gaps)), bool)
-    runs_on[1:-1] = (gaps[1:-1] <= Gap.JOINER) & content[:-1] & content[1:]
+    # For the gap before each word, and the end: whether a term, or a name, may run across it.
+    kinds, cases, gaps, numbers = (
+        chunk.kinds,
+        chunk.shapes.cases,
+        chunk.before,
+        chunk.shapes.numbers,
+    )
+    content, letters = kinds == CONTENT, np.append(0, chunk.shapes.lengths.cumsum(dtype=int))
+    named = (cases != LOWER) & (gaps != Gap.STOP) & ~chunk.in_title  # not Title Case
+    joined, runs_on, in_name = np.zeros((3, len(gaps) + 1), bool)
+    joined[:-1] = gaps <= Gap.JOINER
+    runs_on[1:-1] = joined[1:-1] & content[:-1] & content[1:]
     in_name[1:-1] = runs_on[1:-1] & (cases[:-1] != LOWER) & named[1:]
 
     of_mentions = {
         "runs_left": runs_on[starts],
-        "runs_right": runs_on[ends],
-        "alone": ~(runs_on[starts] | runs_on[ends]),
-        "cuts_word": (gaps[starts] == Gap.HYPHEN) | (gaps[ends] == Gap.HYPHEN),
-        "cuts_name": in_name[starts] | in_name[ends],
-        "named": named[ends - 1],
+        "runs_right": runs_on[lasts + 1],
+        "alone": ~(runs_on[starts] | runs_on[lasts + 1]),
+        "opens": ~joined[starts],
+        "closes": ~joined[lasts + 1],
+        "cuts_word": (gaps[starts] == Gap.HYPHEN) | (chunk.after[lasts] == Gap.HYPHEN),
+        "cuts_name": in_name[starts] | in_name[lasts + 1],
+        "named": named[lasts],
         "capitals": cases[starts] > CAPITAL,
-        "common": ~(content[starts] & content[ends - 1]),
-        "number": text.shapes.numbers[starts] | text.shapes.numbers[ends - 1],
-        "bracket_follows": gaps[ends] == Gap.OPENING,
-        "in_title": (starts < text.title_length) * counts[owners] * first,
-        "first_place": np.log1p(starts) * counts[owners] * first,
-        "mean_place": starts / max(len(text), 1),
+        "common": ~(content[starts] & content[lasts]),
+        "number": numbers[starts] | numbers[lasts],
+        "letters": np.log(letters[lasts + 1] - letters[starts] + 1),
+        "bracket_follows": chunk.after[lasts] == Gap.OPENING,
+        "mean_place": chunk.places[starts] / chunk.lengths[chunk.owners[starts]],
     }
     each = 1 / counts.clip(min=1)
-    means = {name: np.bincount(owners, v, len(keys)) * each for name, v in of_mentions.items()}
-    return means | {"present": counts > 0, "count": np.log1p(counts)}
-
-
-def _document(text: Text, style: str | None) -> Features:
-    code = text.language.code
-    return {
-        "length": np.log1p(len(text)),
-        "titled": text.title_length > 0,
-        "english": code == ENGLISH,
-        "undetermined": code == UNDETERMINED,
-        "unspaced": text.shapes.unspaced.sum() / max(len(text), 1),
-        **{name: style == name for name in STYLES},
+    return {name: np.bincount(whose, v, len(counts)) * each for name, v in of_mentions.items()} | {
+        "present": counts > 0,
+        "count": np.log1p(counts),
+        "in_title": pick(chunk.in_title, first),
+        "first_place": np.log1p(pick(chunk.places, first)),
     }
 
 
-def _memory(labels: list[int], memory: LabelMemory, votes: Votes) -> Features:
-    """A label is -1 where the memory has none."""
-    numbers, share = np.array(labels), _each(votes.shares, labels)
-    counts = np.zeros((len(labels), 3))
-    counts[numbers >= 0] = memory.counts[numbers[numbers >= 0]]
-    if votes.own:
-        counts = (counts - _each(votes.own, labels)[:, None]).clip(min=0)
-    uses, mentions, both = counts.T
-    nearest, weight = votes.cosines[:1].sum(), (votes.cosines**3).sum()
+def _texts(of: Proposals) -> dict[str, np.ndarray]:
+    chunk, owners, ranks, size = of.chunk, of.present.owners, of.present.ranks, len(of.windows)
+    unspaced = np.bincount(chunk.owners, chunk.shapes.unspaced, size)
+    return {
+        "best": _log(np.bincount(owners, of.span * (ranks == 0), size)),
+        "best_five": np.bincount(owners, of.span * (ranks < 5), size),
+        "windows": np.log(of.windows),
+        "length": np.log1p(chunk.lengths),
+        "titled": np.array([text.title_length > 0 for text in chunk.texts]),
+        "unspaced": unspaced / chunk.lengths.clip(min=1),
+        **dict(zip(("any_known", "any_unknown", "nothing"), _log(of.instead), strict=True)),
+    }
+
+
+def _memory(owners: np.ndarray, labels: np.ndarray, memory: LabelMemory, votes: Votes) -> Features:
+    share, counts = votes.shares.at(owners, labels), np.zeros((len(labels), 3))
+    counts[labels >= 0] = memory.counts[labels[labels >= 0]]
+    uses, mentions, both = (counts.T - votes.own.at(owners, labels)).clip(min=0)
     return {
         "share": np.sqrt(share),
-        "vote": _log(share * weight),
+        "vote": _log(share * votes.weight[owners]),
         "uses": np.log1p(uses),
         "taken": np.log1p(both),
         "passed_over": np.log1p(mentions - both) * (uses > 0),
-        "nearest": nearest,
-        "voters": _log(weight),
+        "nearest": votes.nearest[owners],
+        "voters": _log(votes.weight)[owners],
     }
 
 
-def _each(values: Mapping[Any, float], keys: Sequence[Any]) -> np.ndarray:
-    return np.fromiter(map(values.get, keys, repeat(0)), float, len(keys))
-
-
-def _log(probabilities: Any) -> Any:
+def _log(probabilities: np.ndarray) -> np.ndarray:
     """0 for 0, so that a feature which is missing can be left out."""
     return np.log1p(probabilities * 1e4)

@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from keyphrase_hf.search.candidate import Candidate, best_first
-from keyphrase_hf.search.features import Described, Features
+from keyphrase_hf.search.features import Features
 
 
 class Ranker:
@@ -17,21 +16,17 @@ class Ranker:
         self.least, self.most = tables["least"], tables["most"]
         self.bars = tables["bars"]  # of an absent phrase, and of a present one
 
-    def rank(self, described: Described) -> list[Candidate]:
-        words, features = described
-        if not words:
-            return []
-        values = as_matrix(features, self.names).clip(self.least, self.most)
+    def chances(self, features: Features) -> np.ndarray:
+        values = as_matrix(features, self.names)
+        values = values.clip(self.least, self.most, out=values)
         for weight, bias in self.layers[:-1]:
             values = (values @ weight + bias).clip(min=0)
         weight, bias = self.layers[-1]
-        chances = 1 / (1 + np.exp(-(values @ weight + bias)[:, 0].astype(float)))
-        bars = self.bars[features["present"].astype(int)]
-        return best_first(map(Candidate, words, words.values(), chances.tolist(), bars.tolist()))
+        return 1 / (1 + np.exp(-(values @ weight + bias)[:, 0].astype(float)))
 
 
 def as_matrix(features: Features, names: Sequence[str]) -> np.ndarray:
-    """(N, F). Those of a memory that was not given are 0."""
+    """(C, F). Those of a memory that was not given are 0."""
     matrix = np.empty((len(names), len(features["present"])), np.float32)
     for row, name in zip(matrix, names, strict=True):
         row[:] = features.get(name, 0)

@@ -1,7 +1,6 @@
 """From ranked candidates to the list that a user sees, for models and extractors alike."""
 
-from collections.abc import Iterable, Iterator
-from itertools import accumulate, islice, takewhile
+from collections.abc import Iterable, Iterator, Sized
 
 from keyphrase_hf.schema.document import Keyphrase
 from keyphrase_hf.schema.options import DEFAULT_TOP_K, Options
@@ -15,48 +14,46 @@ WORDS_A_GUESS = 5
 
 
 def select(ranked: Iterable[Candidate], speller: Speller, options: Options) -> list[Keyphrase]:
+    found: list[Keyphrase] = []
     if limit := options.max_words:
         ranked = (candidate for candidate in ranked if speller.size(candidate.key) <= limit)
     if options.present_only:
         ranked = (candidate for candidate in ranked if speller.places(candidate.key))
+    ranked = _sure_first(ranked, speller, found)
     if options.diversity:
         ranked = distinct(ranked, speller, options.diversity)
-    # After `distinct`, or the parts of a banned phrase would take its place.
-    banned = set(map(speller.key, options.banned))
-    ranked = (candidate for candidate in ranked if candidate.key not in banned)
-    if options.top_k and options.top_k <= DEFAULT_TOP_K:
+    if options.is_short:
         ranked = (candidate for candidate in ranked if candidate.score >= candidate.bar)
-    found = accumulate(_sure_first(_spelt(ranked, speller, banned)), _no_higher)
-    likely = takewhile(lambda keyphrase: keyphrase["score"] >= (options.min_score or 0), found)
-    return list(islice(likely, options.top_k))
-
-
-def _sure_first(spelt: Iterator[tuple[Keyphrase, float]]) -> Iterator[Keyphrase]:
-    """An absent phrase that is under its bar waits until a default list is full."""
-    waiting, room = [], DEFAULT_TOP_K
-    for keyphrase, bar in spelt:
-        if keyphrase["score"] < bar and not keyphrase["present"]:
-            waiting.append(keyphrase)
-            continue
-        yield keyphrase
-        if not (room := room - 1):
+    # After `distinct`, or the parts of a banned phrase would take its place.
+    for keyphrase in _spelt(ranked, speller, set(map(speller.key, options.banned))):
+        if found:
+            keyphrase["score"] = min(keyphrase["score"], found[-1]["score"])
+        if keyphrase["score"] < (options.min_score or 0):
             break
+        found.append(keyphrase)
+        if len(found) == options.top_k:
+            break
+    return found
+
+
+def _sure_first(ranked: Iterable[Candidate], speller: Speller, found: Sized) -> Iterator[Candidate]:
+    """An absent phrase that is under its bar waits until a default list is `found`."""
+    waiting: list[Candidate] = []
+    for candidate in ranked:
+        if len(found) >= DEFAULT_TOP_K:
+            yield from waiting
+            waiting.clear()
+        elif candidate.score < candidate.bar and not speller.places(candidate.key):
+            waiting.append(candidate)
+            continue
+        yield candidate
     yield from waiting
-    yield from (keyphrase for keyphrase, _ in spelt)
 
 
-def _no_higher(before: Keyphrase, keyphrase: Keyphrase) -> Keyphrase:
-    keyphrase["score"] = min(keyphrase["score"], before["score"])
-    return keyphrase
-
-
-def _spelt(
-    ranked: Iterable[Candidate], speller: Speller, banned: set[Key]
-) -> Iterator[tuple[Keyphrase, float]]:
-    """Each with its bar."""
+def _spelt(ranked: Iterable[Candidate], speller: Speller, banned: set[Key]) -> Iterator[Keyphrase]:
     guesses, listed = speller.num_words // WORDS_A_GUESS, set()
     for candidate in ranked:
-        if not (keyphrase := speller.spell(candidate)):
+        if candidate.key in banned or not (keyphrase := speller.spell(candidate)):
             continue
         # A dictionary form need not have its mention's stems, and two mentions may share one.
         name = keyphrase["phrase"].lower(), keyphrase.get("concept")
@@ -66,4 +63,4 @@ def _spelt(
         guesses -= guess
         if not guess or guesses >= 0:
             listed.add(name)
-            yield keyphrase, candidate.bar
+            yield keyphrase

@@ -5,7 +5,8 @@ every known phrase, so absent ones need no beam at all.
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, islice
 from typing import Any, NamedTuple, Protocol
 from weakref import WeakKeyDictionary
 
@@ -13,13 +14,14 @@ import numpy as np
 
 from keyphrase_hf.memory.label_memory import LabelMemory
 from keyphrase_hf.memory.own_labels import OwnLabels
-from keyphrase_hf.schema.batching import chunks_by_weight
+from keyphrase_hf.schema.batching import chunks, chunks_by_weight
 from keyphrase_hf.schema.options import Options
 from keyphrase_hf.schema.sources import CHUNK, weight
 from keyphrase_hf.schema.vocabulary import IndexedDocuments
 from keyphrase_hf.search.candidate import BONUS_WORDS, Candidate, best_first
-from keyphrase_hf.search.features import Described, describe
-from keyphrase_hf.search.proposals import Found, Proposals
+from keyphrase_hf.search.features import Features, describe
+from keyphrase_hf.search.phrases import Labels, Phrases
+from keyphrase_hf.search.proposals import Found, Proposals, by_language
 from keyphrase_hf.search.ranker import Ranker
 from keyphrase_hf.search.text_speller import TextSpeller
 from keyphrase_hf.search.windowed import find_lists
@@ -30,8 +32,9 @@ from keyphrase_hf.tokenization.spans import Spans
 from keyphrase_hf.tokenization.token_ids import NUM_CONTROL, SPANS
 from keyphrase_hf.tokenization.windows import Window
 
-Phrases = list[list[int]]  # each phrase's token ids
+Beam = list[list[int]]  # each phrase's token ids
 SELF_LABELS = 5  # for a document of `train` that has none
+_WINDOWS = 256  # that are made at once
 _KNOWN_SHARE = 1 / 4  # of `keep_above`, from which a known phrase's probability is kept
 _OWN_LABELS: WeakKeyDictionary[IndexedDocuments, dict[Any, OwnLabels]] = WeakKeyDictionary()
 
@@ -54,7 +57,7 @@ class Network(Protocol):
     def score_spans(self, encoded: Any, spans: Sequence[Spans]) -> list[np.ndarray]:
         """For each window, its spans' probabilities."""
 
-    def decode(self, encoded: Any, phrases: Sequence[Phrases]) -> Decoded: ...
+    def decode(self, encoded: Any, phrases: Sequence[Beam]) -> Decoded: ...
 
 
 class SpanSearch:
@@ -79,13 +82,12 @@ class SpanSearch:
         return 30  # OpenBLAS has a quicker way for a product of up to a million terms
 
     def windows(self, texts: Sequence[Text], options: Options) -> list[list[Window]]:
-        return [
-            [
-                self.reader.window(text, positions, self.reader.neighbours(text), options.style)
-                for positions in matter_windows(text, self.size)
-            ]
-            for text in texts
-        ]
+        parts = [matter_windows(text, self.size) for text in texts]
+        hinted = zip(texts, parts, map(self.reader.neighbours, texts), strict=True)
+        wanted = ((text, at, near) for text, of_text, near in hinted for at in of_text)
+        made = (self.reader.windows_of(some, options.style) for some in chunks(wanted, _WINDOWS))
+        windows = chain.from_iterable(made)
+        return [list(islice(windows, len(of_text))) for of_text in parts]
 
     def search(self, windows: Sequence[Window], options: Options) -> list[Found]:
         width = options.num_beams or self.settings["num_beams"]
@@ -109,12 +111,10 @@ class SpanSearch:
             copied[:width] = np.exp(decoded.copied[i])
             blended = self._blend(scores, copied[:width]) * (1 - decoded.instead[i, :2].sum())
             places = window.positions[starts - window.first_word]
-            columns = (column.tolist() for column in (places, sizes, blended, scores, copied))
+            probabilities = np.column_stack([blended, scores, copied])
             likely = (decoded.known[i] > floor * _KNOWN_SHARE).nonzero()[0]
-            known = zip(
-                (likely + NUM_CONTROL).tolist(), decoded.known[i, likely].tolist(), strict=True
-            )
-            found.append(Found(list(zip(*columns, strict=True)), dict(known), decoded.instead[i]))
+            known = likely + NUM_CONTROL, decoded.known[i, likely]
+            found.append(Found(places, sizes, probabilities, *known, decoded.instead[i, None]))
         return found
 
     def _blend(self, scores: np.ndarray, copied: np.ndarray) -> np.ndarray:
@@ -125,38 +125,45 @@ class SpanSearch:
         return scores
 
     def rank(
-        self, text: Text, found: Sequence[Found], options: Options
-    ) -> tuple[list[Candidate], TextSpeller]:
-        proposals, speller = Proposals.of(text, found), TextSpeller(text, self.reader)
-        if self.ranker is None:
-            ranked = self.by_network(proposals, speller)
-        else:
-            ranked = self.ranker.rank(self.describe(proposals, speller, options))
+        self, texts: Sequence[Text], found: Sequence[Sequence[Found]], options: Options
+    ) -> list[tuple[Iterable[Candidate], TextSpeller]]:
+        spellers = [TextSpeller(text, self.reader) for text in texts]
+        ranked: dict[int, Iterable[Candidate]] = dict.fromkeys(range(len(texts)), ())
+        for code, at, proposals in by_language(texts, found):
+            labels = [Labels(self.reader.lexicon.stems(code), self.reader.known_phrase)]
+            if self.ranker is None:
+                weight, floor = (
+                    self.settings.get("absent_weight", 1),
+                    self.settings.get("keep_above"),
+                )
+                phrases, scores = proposals.by_network(labels[0].stems, weight, floor or 1)
+                bars = np.zeros(len(scores))
+            else:
+                phrases, features = self.describe(proposals, options)
+                scores = self.ranker.chances(features)
+                bars = self.ranker.bars[features["present"].astype(int)]
+                if own := self.own_labels(options):
+                    labels.append(Labels(own.stems(code), own.spellings.__getitem__))
+            if options.is_short:  # they would only be passed over
+                sure = scores >= bars
+                phrases, scores, bars = phrases.take(sure), scores[sure], bars[sure]
+            lists = phrases.ranked(scores, bars, [spellers[i] for i in at], labels)
+            ranked.update(zip(at, lists, strict=True))
+        return list(zip(map(self._as_set, ranked.values(), spellers), spellers, strict=True))
+
+    def describe(self, proposals: Proposals, options: Options) -> tuple[Phrases, Features]:
+        known = self.reader.lexicon.stems(proposals.chunk.texts[0].language.code)
+        memory = LabelMemory(self.reader.tables["memory"])
+        return describe(proposals, known, memory, self.own_labels(options), options.style)
+
+    def _as_set(self, ranked: Iterable[Candidate], speller: TextSpeller) -> Iterable[Candidate]:
+        """By the generation config."""
         if bonus := self.settings.get("length_bonus"):
-            for candidate in ranked:
+            for candidate in (ranked := list(ranked)):
                 short_by = max(BONUS_WORDS - speller.size(candidate.key), 0)
                 candidate.score *= math.exp(-bonus * short_by)
-        return best_first(ranked)[: self.settings.get("top_beams")], speller
-
-    def describe(self, proposals: Proposals, speller: TextSpeller, options: Options) -> Described:
-        if not proposals.present:  # a text with no content word has no topic
-            return Described({}, {})
-        memory = LabelMemory(self.reader.tables["memory"])
-        return describe(proposals, speller, memory, self.own_labels(options), options.style)
-
-    def by_network(self, proposals: Proposals, speller: TextSpeller) -> list[Candidate]:
-        """A score is then a phrase's share of the network's probability."""
-        ranked = [Candidate(key, p.words, p.score) for key, p in proposals.present.items()]
-        keys = self.reader.lexicon.keys(speller.read.language.code)
-        absent = float(proposals.instead[0]) * self.settings.get("absent_weight", 1)
-        for token, share in proposals.known.items():
-            if absent * share <= (self.settings.get("keep_above") or 1):
-                break
-            if token in keys and not speller.mentions(keys[token]):
-                ranked.append(
-                    Candidate(keys[token], [self.reader.known_phrase(token)], absent * share)
-                )
-        return best_first(ranked)
+            ranked = best_first(ranked)
+        return islice(ranked, self.settings.get("top_beams"))
 
     def own_labels(self, options: Options) -> OwnLabels | None:
         """The memory of `train`. The model first labels each document that has no labels."""

@@ -19,6 +19,7 @@ class TextSpeller:
         self.read, self.reader = text, reader
         self.text, self.num_words = text.cleaned, len(text)
         self._starts: dict[Key, list[int]] = {}
+        self._places: dict[Key, list[Span]] = {}
 
     def key(self, phrase: str) -> Key:
         return self.reader.key(phrase, self.read.language.code)
@@ -31,7 +32,9 @@ class TextSpeller:
         return len(key) - halves // 2
 
     def places(self, key: Key) -> list[Span]:
-        return [self.read.span(start, len(key)) for start in self.starts(key)]
+        if key not in self._places:
+            self._places[key] = [self.read.span(start, len(key)) for start in self.starts(key)]
+        return self._places[key]
 
     def spell(self, candidate: Candidate) -> Keyphrase | None:
         size, text = len(candidate.key), self.read

@@ -1,6 +1,6 @@
 """What every search does, and how the windows of many documents share its batches."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Protocol
 
 from keyphrase_hf.schema.batching import chunks
@@ -28,17 +28,14 @@ class Search(Protocol):
         """What it finds in each window of a batch."""
 
     def rank(
-        self, text: Any, found: Sequence[Any], options: Options
-    ) -> tuple[list[Candidate], Speller]:
-        """One document's candidates, best first, from all its windows."""
+        self, texts: Sequence[Any], found: Sequence[Sequence[Any]], options: Options
+    ) -> Iterable[tuple[Iterable[Candidate], Speller]]:
+        """Each document's candidates, best first, from all its windows."""
 
 
 def find_lists(search: Search, texts: Sequence[Any], options: Options) -> list[list[Keyphrase]]:
     found = search_windows(search, search.windows(texts, options), options)
-    return [
-        select(*search.rank(text, of_text, options), options)
-        for text, of_text in zip(texts, found, strict=True)
-    ]
+    return [select(*ranked, options) for ranked in search.rank(texts, found, options)]
 
 
 def search_windows(search: Any, windows: list[list[Window]], options: Options) -> list[list[Any]]:

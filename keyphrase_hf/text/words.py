@@ -2,11 +2,12 @@
 
 import unicodedata
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache
 from itertools import accumulate, repeat
 from operator import itemgetter
 from typing import NamedTuple
+from zlib import crc32
 
 import numpy as np
 import regex
@@ -113,6 +114,10 @@ class Text:
         return spell(self.cleaned[slice(*self.span(start, size))])
 
     @cached_property
+    def hashes(self) -> np.ndarray:
+        return hash_stems(self.stems)
+
+    @cached_property
     def shapes(self) -> Shapes:
         columns = np.frombuffer(self._shapes, np.uint8).reshape(-1, len(Shapes._fields)).T.copy()
         return Shapes(columns[0], columns[1], *columns[2:].view(bool))
@@ -153,6 +158,11 @@ class Text:
         kinds[shapes.hiragana & (kinds == CONTENT)] = COMMON
         kinds[shapes.unusable | (shapes.hiragana & (self._version < 3))] = FUNCTION
         return kinds
+
+
+def hash_stems(stems: Iterable[str]) -> np.ndarray:
+    """None is 0, and the low 32 bits are as a checkpoint's memory has them."""
+    return np.fromiter(map(crc32, map(str.encode, stems)), np.int64) | 1 << 32
 
 
 def split_words(string: str) -> list[str]:

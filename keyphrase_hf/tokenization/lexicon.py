@@ -42,7 +42,7 @@ class Lexicon:
 
     def stems(self, language: str) -> PhraseStems:
         if language not in self._stems:
-            self._stems[language] = PhraseStems(self.keys(language))
+            self._stems[language] = PhraseStems(self.phrases.get(language, {}))
         return self._stems[language]
 
     def save(self, path: str | PathLike[str]) -> None:

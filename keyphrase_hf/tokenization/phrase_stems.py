@@ -1,35 +1,62 @@
-"""One language's known phrases as a matrix of stems, to hold them all against a text at once."""
+"""Labels of one language as a matrix of stems, to hold them all against many texts at once."""
 
 from collections.abc import Mapping
-from itertools import chain, count, repeat
+from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
 from keyphrase_hf.text.matching import Key
-
-_PADDING, _UNUSED = range(2)  # the second stands for every stem that no phrase has
+from keyphrase_hf.text.words import hash_stems
+from keyphrase_hf.tokenization.chunk import POWERS
+from keyphrase_hf.tokenization.tally import Tally, pick, places_in
+from keyphrase_hf.tokenization.token_ids import MAX_SPAN
 
 
 class PhraseStems:
-    """A row is a token. Another language's has no stems."""
+    """`numbers` are the labels', by their stems joined with spaces. Each has one of R rows."""
 
-    def __init__(self, keys: Mapping[int, Key]) -> None:
-        stems = list(chain.from_iterable(keys.values()))
-        self._numbers = dict(zip(dict.fromkeys(stems), count(_UNUSED + 1)))
-        tokens, sizes = np.fromiter(keys, int), np.fromiter(map(len, keys.values()), int)
-        shape = tokens.max(initial=0) + 1, sizes.max(initial=2)
-        self._stems = np.full(shape, _PADDING, np.int32)
-        phrases, places = (np.arange(self._stems.shape[1]) < sizes[:, None]).nonzero()
-        self._stems[tokens[phrases], places] = list(map(self._numbers.__getitem__, stems))
-        self._several = tokens[sizes > 1]
-        self._openings = self._stems[self._several, :2].T.astype(np.intp, order="C")
+    def __init__(self, numbers: Mapping[str, int]) -> None:
+        self._joined, self.numbers = list(numbers), np.fromiter(numbers.values(), int)
+        split = [joined.split(" ", MAX_SPAN - 1) for joined in numbers]
+        self.stems = np.zeros((len(split), MAX_SPAN), np.int64)
+        used = np.arange(MAX_SPAN) < np.fromiter(map(len, split), int)[:, None]
+        self.stems[used] = hash_stems(chain.from_iterable(split))
+        self.keys = self.stems @ POWERS
+        self._by_key = Tally(0, self.keys)
+        self._rows = np.full(self.numbers.max(initial=0) + 2, -1)
+        self._rows[self.numbers] = np.arange(len(split))
 
-    def made_of(self, of_stems: Mapping[str, float]) -> list[int]:
-        """The phrases of several words that have only these stems, by their least weight."""
-        weights = np.zeros(len(self._numbers) + _UNUSED + 1)
-        weights[list(map(self._numbers.get, of_stems, repeat(_UNUSED)))] = list(of_stems.values())
-        weights[_PADDING] = np.inf
-        first, second = (weights > 0).take(self._openings)
-        tokens = self._several[first & second]
-        least = weights[self._stems[tokens]].min(1)
-        return tokens[np.argsort(-least, kind="stable")[: np.count_nonzero(least)]].tolist()
+    def find(self, keys: np.ndarray) -> np.ndarray:
+        """Each one's number, or -1."""
+        return pick(self.numbers[self._by_key.first], self._by_key.find(0, keys), -1)
+
+    def rows(self, numbers: np.ndarray) -> np.ndarray:
+        """-1 for a label of another language."""
+        return self._rows.take(numbers, mode="clip")
+
+    def key(self, number: int) -> Key:
+        return tuple(self._joined[self._rows[number]].split(" "))
+
+    def made_of(self, words: Tally) -> Tally:
+        """The labels of several words that have only an owner's `words`, by their least weight."""
+        rarest, rows = self._by_rarest
+        starts = rarest.searchsorted(words.keys)
+        counts = rarest.searchsorted(words.keys, "right") - starts
+        owners, rows = words.owners.repeat(counts), rows[starts.repeat(counts) + places_in(counts)]
+        least = np.full(len(rows), np.inf)
+        for column in self.stems.T:
+            at = np.flatnonzero((column[rows] > 0) & (least > 0))
+            least[at] = np.minimum(least[at], words.at(owners[at], column[rows[at]]))
+        return Tally(owners[least > 0], self.numbers[rows[least > 0]], least[least > 0])
+
+    @cached_property
+    def _by_rarest(self) -> tuple[np.ndarray, np.ndarray]:
+        """The rarest stem of each label of several words, in order, and their rows."""
+        rows = self.stems[:, 1].nonzero()[0]
+        stems = self.stems[rows]
+        uses, tally = np.full(stems.shape, np.inf), Tally(0, stems[stems > 0])
+        uses[stems > 0] = tally.weights[tally.groups]
+        rarest = stems[np.arange(len(rows)), uses.argmin(1)]
+        order = rarest.argsort()
+        return rarest[order], rows[order]

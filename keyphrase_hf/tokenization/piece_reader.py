@@ -4,7 +4,7 @@ import unicodedata
 from array import array
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import count
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -16,10 +16,11 @@ from keyphrase_hf.schema.options import STYLES, check_style
 from keyphrase_hf.text.forms import Forms
 from keyphrase_hf.text.matching import Key
 from keyphrase_hf.text.words import Gap, Text
+from keyphrase_hf.tokenization.chunk import Chunk
 from keyphrase_hf.tokenization.lexicon import PHRASE_MARK, Lexicon
 from keyphrase_hf.tokenization.reader import LabelForm, Reader
-from keyphrase_hf.tokenization.spans import candidate_spans
 from keyphrase_hf.tokenization.tables import Tables
+from keyphrase_hf.tokenization.tally import Tally, places_in
 from keyphrase_hf.tokenization.targets import check_keyphrases
 from keyphrase_hf.tokenization.token_ids import (
     CONTROL_TOKENS,
@@ -37,6 +38,8 @@ from keyphrase_hf.tokenization.token_ids import (
 )
 from keyphrase_hf.tokenization.windows import Window
 from keyphrase_hf.tokenization.word_facts import word_facts
+
+Wanted = tuple[Text, np.ndarray, Sequence[Text]]  # with the positions to read, and neighbours
 
 CONTINUATION = "##"
 _LONGEST_PIECE = 16
@@ -81,39 +84,58 @@ class PieceReader(Reader):
     def window(
         self, text: Text, positions: Any, neighbours: Sequence[Text], style: str | None
     ) -> Window:
-        check_style(style)
-        positions = np.asarray(positions, int)
-        copy_ids: dict[str, int] = {}
-        ids: list[int] = []
-        blocks = []
-        for part, at in [*((n, np.arange(len(n))) for n in neighbours), (text, positions)]:
-            words = [part.words[i] for i in at.tolist()]
-            pieces = list(map(self.pieces, words))
-            ids += [
-                of_word[0]
-                if of_word[1] == PAD and of_word[0] != UNK
-                else copy_ids.setdefault(word, self.vocab_size + len(copy_ids))
-                for word, of_word in zip(words, pieces, strict=True)
-            ]
-            ids.append(EOS if part is text else SEP)
-            block = np.zeros((len(at) + 1, NUM_COLUMNS), np.int32)
-            block[:-1, FACTS] = word_facts(part, at) | (0 if part is text else NEIGHBOUR)
-            block[:-1, PIECES] = np.frombuffer(b"".join(pieces), np.int32).reshape(-1, MAX_PIECES)
-            block[-1, PIECES.start] = ids[-1]
-            blocks.append(block)
+        return self.windows_of([(text, np.asarray(positions, int), neighbours)], style)[0]
 
-        starts, sizes = candidate_spans(text, positions)
-        blocks[-1][starts, SPANS.start + sizes - 1] = self._span_ids(text, positions[starts], sizes)
-        columns = np.concatenate(blocks)
+    def windows_of(self, wanted: Sequence[Wanted], style: str | None) -> list[Window]:
+        check_style(style)
+        parts: list[tuple[Text, np.ndarray]] = []
+        for text, positions, neighbours in wanted:
+            parts += [*((near, np.arange(len(near))) for near in neighbours), (text, positions)]
+        chunk = Chunk(*zip(*parts, strict=True))
+        words = [list(map(text.words.__getitem__, at.tolist())) for text, at in parts]
+        pieces = b"".join(map(self.pieces, chain.from_iterable(words)))
+
+        # Each part has a row for each word, and then one for SEP or EOS.
+        rows = np.arange(len(chunk.owners)) + chunk.owners
+        ends = (chunk.lengths + 1).cumsum()
+        is_text = np.array([i == len(n) for _, _, n in wanted for i in range(len(n) + 1)])
+        columns = np.zeros((ends[-1], NUM_COLUMNS), np.int32)
+        columns[rows, FACTS] = word_facts(chunk) | np.where(is_text, 0, NEIGHBOUR)[chunk.owners]
         columns[:, FACTS] |= (STYLES.index(style) + 1 if style else 0) << STYLE.shift
+        columns[rows, PIECES] = np.frombuffer(pieces, np.int32).reshape(-1, MAX_PIECES)
+        columns[ends - 1, PIECES.start] = np.where(is_text, EOS, SEP)
+        starts, sizes = chunk.spans()
+        starts, sizes = (values[is_text[chunk.owners[starts]]] for values in (starts, sizes))
+        columns[rows[starts], SPANS.start + sizes - 1] = self._span_ids(chunk, starts, sizes)
+
+        spelt = iter([word for of_part in words for word in (*of_part, "")])
+        blocks = np.split(columns, ends[is_text][:-1])
+        return [
+            self._window(list(islice(spelt, len(block))), block, positions, text)
+            for block, (text, positions, _) in zip(blocks, wanted, strict=True)
+        ]
+
+    def _window(
+        self, words: list[str], columns: np.ndarray, positions: np.ndarray, text: Text
+    ) -> Window:
+        first, second = columns[:, PIECES].T[:2]
+        ids: list[int] = first.tolist()
+        copy_ids: dict[str, int] = {}
+        for i in ((first == UNK) | (second != PAD)).nonzero()[0].tolist():
+            ids[i] = copy_ids.setdefault(words[i], self.vocab_size + len(copy_ids))
         return Window(ids, columns, copy_ids, positions, text)
 
-    def _span_ids(self, text: Text, starts: np.ndarray, sizes: np.ndarray) -> list[int]:
+    def _span_ids(self, chunk: Chunk, starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
         """A known phrase's token, or else an id of the window's own for each match key."""
-        known, stems = self.lexicon.ids(text.language.code), text.stems
-        keys = [stems[i:j] for i, j in zip(starts.tolist(), (starts + sizes).tolist(), strict=True)]
-        own: dict[Key, int] = {}
-        return list(map(known.get, keys, map(own.setdefault, keys, count(self.vocab_size))))
+        owners = chunk.owners[starts]
+        phrases = Tally(owners, chunk.keys(starts, sizes))
+        ids = self.vocab_size + places_in(np.bincount(owners))[phrases.first]
+        codes = np.array([text.language.code for text in chunk.texts])
+        for code in set(codes.tolist()):
+            at = np.flatnonzero((codes == code)[phrases.owners])
+            tokens = self.lexicon.stems(code).find(phrases.keys[at])
+            ids[at] = np.where(tokens < 0, ids[at], tokens)
+        return ids[phrases.groups]
 
     def labels(
         self,

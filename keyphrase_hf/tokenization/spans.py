@@ -1,41 +1,12 @@
-"""The short spans of a text that could be keyphrases."""
+"""The spans that the span head scores."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from keyphrase_hf.text.languages import FUNCTION
-from keyphrase_hf.text.words import Gap, Text
-from keyphrase_hf.tokenization.token_ids import MAX_SPAN
-
-MAX_SPACED_WORDS = 6  # a span of Han characters may be longer
 _COUNTS = np.array([2, 3, 4, 5, 7, 10, 15])  # where each bucket but the first starts
 _USES = np.array([3, 4, 6, 10, 20, 50, 150])
 BUCKETS = len(_COUNTS) + 1
-
-
-def candidate_spans(text: Text, positions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each one's first word, as an index into `positions`, and its number of words.
-
-    A span crosses no punctuation, has no function word at either end, and is not all numbers.
-    """
-    edge = text.kinds[positions] != FUNCTION
-    unusable = text.shapes.unusable[positions]
-    closed = (text.gaps[positions] > Gap.JOINER) | unusable
-    closed[1:] |= np.diff(positions) != 1
-    stretch = closed.cumsum()
-    content = edge & ~text.shapes.numbers[positions]
-    content_so_far = content.cumsum()
-
-    first = np.flatnonzero(edge)[:, None]
-    last = first + np.arange(MAX_SPAN)
-    inside = last < len(positions)
-    last = last * inside
-    valid = inside & edge[last] & (stretch[first] == stretch[last])
-    valid &= content_so_far[last] > content_so_far[first] - content[first]
-    valid[:, MAX_SPACED_WORDS:] &= text.shapes.unspaced[positions][last[:, MAX_SPACED_WORDS:]]
-    rows, sizes = valid.nonzero()
-    return first[rows, 0], sizes + 1
 
 
 class Spans(NamedTuple):

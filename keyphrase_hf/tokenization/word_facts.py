@@ -1,10 +1,9 @@
 """What the encoder is told of each word in a window, beside the word itself."""
 
-from itertools import count
-
 import numpy as np
 
-from keyphrase_hf.text.words import Text
+from keyphrase_hf.tokenization.chunk import Chunk
+from keyphrase_hf.tokenization.tally import Tally
 from keyphrase_hf.tokenization.token_ids import (
     CASE,
     COUNT,
@@ -25,30 +24,25 @@ _LENGTHS = np.array([2, 3, 4, 5, 7, 9, 12])
 _POSITIONS = np.array([1, 2, 4, 6, 9, 13, 18, 25, 35, 50, 70, 100, 140, 190, 250])
 
 
-def word_facts(text: Text, positions: np.ndarray) -> np.ndarray:
-    """The FACTS column for the words at `positions`, without the style."""
-    numbers: dict[str, int] = {}
-    # A stem's number is the place of its first word.
-    spelt = map(text.stems.__getitem__, positions.tolist())
-    stems = np.fromiter(map(numbers.setdefault, spelt, count()), np.int64, len(positions))
-    is_title = positions < text.title_length
-    pairs = stems * len(stems)
-    pairs[:-1] += stems[1:]
-    pairs[-1:] = -1  # the last word has no next
-    ordered = np.sort(pairs)
-    pair_counts = ordered.searchsorted(pairs, "right") - ordered.searchsorted(pairs)
+def word_facts(chunk: Chunk) -> np.ndarray:
+    """The FACTS column, without the style. Each text of the chunk is a window."""
+    words = chunk.words
+    has_next = np.flatnonzero(chunk.places + 1 < chunk.lengths[chunk.owners])
+    pairs = Tally(chunk.owners[has_next], chunk.keys(has_next, np.array(2)))
+    pair_counts = np.ones(len(chunk.stems), int)
+    pair_counts[has_next] = pairs.weights[pairs.groups]
     facts = {
-        NUMBER: text.shapes.numbers[positions],
-        SEGMENT: is_title,
-        CASE: text.shapes.cases[positions],
-        IN_TITLE: stems < is_title.sum(),
-        COUNT: _COUNTS.searchsorted(np.bincount(stems), "right")[stems],
+        NUMBER: chunk.shapes.numbers,
+        SEGMENT: chunk.in_title,
+        CASE: chunk.shapes.cases,
+        IN_TITLE: chunk.in_title[words.first][words.groups],
+        COUNT: _COUNTS.searchsorted(words.weights, "right")[words.groups],
         PAIR_COUNT: np.minimum(pair_counts, PAIR_COUNT.size) - 1,
-        GAP_BEFORE: text.gaps[positions],
-        GAP_AFTER: text.gaps[positions + 1],
-        LENGTH: _LENGTHS.searchsorted(text.shapes.lengths[positions], "right"),
-        POSITION: _POSITIONS.searchsorted(np.arange(len(stems)), "right"),
-        KIND: text.kinds[positions],
+        GAP_BEFORE: chunk.before,
+        GAP_AFTER: chunk.after,
+        LENGTH: _LENGTHS.searchsorted(chunk.shapes.lengths, "right"),
+        POSITION: _POSITIONS.searchsorted(chunk.places, "right"),
+        KIND: chunk.kinds,
     }
-    shifts = np.array([[field.shift] for field in facts])
-    return (np.array(list(facts.values()), np.int64) << shifts).sum(0)
+    shifts = np.array([[field.shift] for field in facts], np.int32)
+    return (np.array(list(facts.values()), np.int32) << shifts).sum(0)

@@ -33,24 +33,30 @@ def memory():
     return LabelMemory(load(save(LabelMemory.of(documents, 4).tables)))
 
 
+def votes(memory, text, field="shares"):
+    """Beside another text, which must make no difference."""
+    return as_dict(getattr(Votes.of(memory, [bag(BOILERS), bag(text)]), field), 1)
+
+
+def as_dict(tally, owner):
+    own = tally.owners == owner
+    return dict(zip(tally.keys[own].tolist(), tally.weights[own].tolist(), strict=True))
+
+
 def test_like_documents_vote(memory):
-    assert Votes.of(memory, bag("a heat pump")).shares == pytest.approx({HEATING: 1, ENERGY: 1})
-    assert list(Votes.of(memory, bag("rents of flats with heat")).shares) == [
-        HOUSING,
-        HEATING,
-        ENERGY,
-    ]
-    assert Votes.of(memory, bag("otters")).shares == Votes.of(memory, bag("")).shares == {}
+    assert votes(memory, "a heat pump") == pytest.approx({HEATING: 1, ENERGY: 1})
+    shares = votes(memory, "rents of flats with heat")
+    assert shares[HOUSING] > shares[HEATING] == shares[ENERGY] > 0
+    assert votes(memory, "otters") == votes(memory, "") == {}
 
 
 def test_a_document_never_votes_for_itself(memory):
-    votes = Votes.of(memory, bag(RENTS))
-    assert not votes.shares and votes.own == {HOUSING: 1}
+    assert not votes(memory, RENTS) and votes(memory, RENTS, "own") == {HOUSING: 1}
 
 
 def test_a_refusal_holds_only_in_like_texts(memory):
-    assert Votes.of(memory, bag("flats and their rents")).refused == {TAX}
-    assert not Votes.of(memory, bag(PUMPS)).refused
+    assert list(votes(memory, "flats and their rents", "refused")) == [TAX]
+    assert not votes(memory, PUMPS, "refused")
 
 
 def test_it_counts_uses_and_mentions(memory):
@@ -87,7 +93,7 @@ def test_a_label_is_not_mentioned_across_punctuation():
 def test_a_sparse_table_sums_as_a_matrix_does(cells, rows):
     dense, (at, columns) = np.zeros((5, 7)), np.array(list(cells), int).reshape(-1, 2).T
     dense[at, columns] = weights = np.array(list(cells.values()))
-    total = SparseTable.of(at, columns, weights, 5).total(np.array(rows, int))
+    table, ones = SparseTable.of(at, columns, weights, 5), np.ones(len(rows), int)
+    total = as_dict(table.tally(ones, np.array(rows, int), ones), 1)
     expected = pytest.approx(dense[rows].sum(0), abs=len(rows) / 500)
     assert [total.get(column, 0) for column in range(7)] == expected
-    assert list(total.values()) == sorted(total.values(), reverse=True)

@@ -2,7 +2,6 @@
 
 import unicodedata
 
-import numpy as np
 import piece_toys
 import pytest
 from hypothesis import given
@@ -16,7 +15,7 @@ from keyphrase_hf.text.languages import Languages
 from keyphrase_hf.text.masking import clean
 from keyphrase_hf.text.stemmers import stemmer
 from keyphrase_hf.text.words import Text, normalise
-from keyphrase_hf.tokenization.spans import candidate_spans
+from keyphrase_hf.tokenization.chunk import Chunk
 
 READER = piece_toys.reader()
 AWKWARD = st.lists(
@@ -42,7 +41,7 @@ def read(source, language="en"):
 
 def candidates(source, language="en"):
     text = read(source, language)
-    spans = zip(*candidate_spans(text, np.arange(len(text))), strict=True)
+    spans = zip(*Chunk([text]).spans(), strict=True)
     return {text.spelling(start, size) for start, size in spans}
 
 

@@ -9,7 +9,7 @@ from torch import Tensor
 
 from keyphrase_hf.models.layers.encoder import EncoderOutput
 from keyphrase_hf.models.layers.memory import DecoderRows
-from keyphrase_hf.search.span_search import Decoded, Phrases
+from keyphrase_hf.search.span_search import Beam, Decoded
 from keyphrase_hf.tokenization.spans import Spans
 from keyphrase_hf.tokenization.token_ids import BOS, EOS, NUM_CONTROL, PAD, SEP, SPACE, SPANS, UNK
 from keyphrase_hf.tokenization.windows import Window, pad
@@ -38,11 +38,11 @@ class TorchNetwork:
         probs = self.model.span_head(encoded, together).exp().cpu().numpy()
         return np.split(probs, np.cumsum([len(of_window.starts) for of_window in spans])[:-1])
 
-    def decode(self, encoded: EncoderOutput, phrases: Sequence[Phrases]) -> Decoded:
+    def decode(self, encoded: EncoderOutput, phrases: Sequence[Beam]) -> Decoded:
         decoder, words, device = self.model.decoder, self.model.encoder.words, self.model.device
         memory, start = decoder.remember(encoded), decoder.start(encoded)
 
-        def likelihoods(windows: list[int], sequences: Phrases) -> np.ndarray:
+        def likelihoods(windows: list[int], sequences: Beam) -> np.ndarray:
             """(N,), by teacher forcing."""
             targets = torch.from_numpy(pad(sequences)).to(device).T  # (T, N)
             previous = torch.cat([torch.full_like(targets[:1], BOS), targets[:-1]])

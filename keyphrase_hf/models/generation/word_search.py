@@ -92,7 +92,12 @@ class WordSearch:
         ]
 
     def rank(
-        self, text: WholeWordText, found: Sequence[list[Hypothesis]], options: Options
+        self, texts: Sequence[WholeWordText], found: Sequence[Sequence[Any]], options: Options
+    ) -> list[tuple[list[Candidate], WordSpeller]]:
+        return list(map(self._rank, texts, found))
+
+    def _rank(
+        self, text: WholeWordText, found: Sequence[list[Hypothesis]]
     ) -> tuple[list[Candidate], WordSpeller]:
         beams = [of_window[: self.settings.get("top_beams")] for of_window in found]
         speller = WordSpeller(text)
