@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from small_talk import small_talk
+
 Row = dict[str, Any]
 
 # A file's style, and those of the sources that differ. Everyday text has the default's: none.
@@ -25,7 +27,7 @@ TAGGERS |= {"pirati-praha", "carpenoctem", "attefall"}
 LEFT_OUT = {"kpcrowd"}  # 48 labels a text, such as "reasons" and "exaggerated"
 TWICE = {"benchmarks/inspec-train", "krapivin-rest", "cacm", "semeval2017"}
 MAJOR = {"en", "fr", "es", "de", "fi"}  # other languages' authors are shown twice too
-EVERYDAY_COPIES = 3
+EVERYDAY_COPIES, SMALL_TALK_COPIES = 3, 2
 # Only the ranker learns from these sources, and from one in so many documents of these files.
 UNSEEN_SOURCES = {"nime", "repec"}
 HELD_OUT = {"languages/more-train": 40, "everyday/train": 14}
@@ -48,6 +50,10 @@ def read_mix(data: Path) -> list[Row]:
     for row in everyday_documents(data):
         copies = EVERYDAY_COPIES * (not _is_held_out(row, "everyday/train"))
         documents.append(row | {"style": None, "teaches_absent": False, "copies": copies})
+    for copies in (SMALL_TALK_COPIES, 0):
+        everyday = [d for d in documents if not d["style"] and bool(d["copies"]) == bool(copies)]
+        shared = {"source": "small-talk", "style": None, "teaches_absent": False, "copies": copies}
+        documents += [row | shared for row in small_talk(everyday, held_out=not copies)]
     return documents
 
 
