@@ -23,13 +23,16 @@ def f1(found, gold):
         ("pubmed/validation", 0.38),
         ("fields/validation", 0.32),
         ("web/validation", 0.33),
+        ("everyday/validation", 0.48),
+        ("languages/ar-validation", 0.25),
         ("languages/fr-validation", 0.34),
         ("languages/zh-validation", 0.27),
     ],
 )
 def test_present_f1(shared, name, floor):
     gold = documents(shared, name)
-    assert f1(find_keyphrases(gold, top_k=50, diversity=0), gold) >= floor
+    style = "tags" if name.startswith("web") else None
+    assert f1(find_keyphrases(gold, top_k=50, diversity=0, style=style), gold) >= floor
 
 
 def test_few_top_fives_hold_a_phrase_inside_another(shared):

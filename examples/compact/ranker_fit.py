@@ -1,13 +1,16 @@
 """Fits the ranker: a perceptron, by the likelihood of which candidates the labellers chose."""
 
+import multiprocessing
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from data_mix import Row
-from ranker_lessons import Lesson, own_lessons, plain_lessons, unseen_documents
+from ranker_lessons import Lesson, category_lessons, own_lessons, plain_lessons, unseen_documents
+from threadpoolctl import threadpool_limits
 from torch import nn
 
 from keyphrase_hf.schema.batching import chunks
@@ -16,12 +19,13 @@ from keyphrase_hf.search.proposals import by_language
 from keyphrase_hf.search.ranker import Ranker, as_matrix
 from keyphrase_hf.search.span_search import SpanSearch
 from keyphrase_hf.search.windowed import search_windows
-from keyphrase_hf.tokenization.phrase_stems import PhraseStems
+from keyphrase_hf.tokenization.phrase_stems import keys_of
 from keyphrase_hf.tokenization.piece_reader import PieceReader
 from keyphrase_hf.tokenization.tally import Tally
 
 HIDDEN, EPOCHS, BATCH, RATE, DECAY = (64, 32), 6, 2048, 4e-3, 0.1
 BARS = (0.09, 0.025)  # of an absent phrase and a present one; chosen on validation files
+_search: SpanSearch
 
 
 class Case(NamedTuple):
@@ -33,35 +37,43 @@ class Case(NamedTuple):
     weight: float
 
 
-def fit_in_stages(save: Callable[..., SpanSearch], data: Path, mix: Sequence[Row]) -> None:
+def fit_in_stages(
+    save: Callable[..., SpanSearch], data: Path, mix: Sequence[Row], jobs: int
+) -> None:
     """`save` adds tables to the checkpoint. Self-learning needs a first ranker, for its labels."""
     unseen, search = unseen_documents(data, mix), save()
-    cases = cases_of(search, [*plain_lessons(unseen), *own_lessons(unseen, mix, labelled=True)])
-    search.ranker = Ranker(fit_ranker(cases))
-    save(ranker=fit_ranker(cases + cases_of(search, own_lessons(unseen, mix, labelled=False))))
+    labelled = [*own_lessons(unseen, mix, labelled=True), *category_lessons(data, unseen, mix)]
+    cases = cases_of(search, [*plain_lessons(unseen), *labelled], jobs)
+    search.ranker = Ranker(fit_ranker(cases[::3]))
+    cases += cases_of(search, own_lessons(unseen, mix, labelled=False), jobs)
+    save(ranker=fit_ranker(cases))
 
 
-def cases_of(search: SpanSearch, lessons: Iterable[Lesson]) -> list[Case]:
-    cases = []
-    for lesson in lessons:
-        options = Options.of(style=lesson.style, train=lesson.train)
-        for documents in chunks(lesson.documents, 120):
-            texts = search.reader.read(documents)
-            found = search_windows(search, search.windows(texts, options), options)
-            for code, at, proposals in by_language(texts, found):
-                phrases, features = search.describe(proposals, options)
-                gold = _gold([documents[i] for i in at], search.reader, code)
-                chosen, names = gold.find(phrases.owners, phrases.keys) >= 0, tuple(features)
-                matrix = as_matrix(features, names).astype(np.float16)
-                cases.append(Case(names, matrix, chosen, lesson.weight))
+def cases_of(search: SpanSearch, lessons: Iterable[Lesson], jobs: int) -> list[Case]:
+    global _search
+    _search = search
+    parts = [it._replace(documents=part) for it in lessons for part in chunks(it.documents, 150)]
+    with threadpool_limits(1), multiprocessing.get_context("fork").Pool(jobs) as pool:
+        return list(chain.from_iterable(pool.map(_cases, parts, 1)))
+
+
+def _cases(lesson: Lesson) -> list[Case]:
+    options, cases = Options.of(style=lesson.style, train=lesson.train), []
+    texts = _search.reader.read(lesson.documents)
+    found = search_windows(_search, _search.windows(texts, options), options)
+    for code, at, proposals in by_language(texts, found):
+        phrases, features = _search.describe(proposals, options)
+        gold = _gold([lesson.documents[i] for i in at], _search.reader, code)
+        chosen, names = gold.find(phrases.owners, phrases.keys) >= 0, tuple(features)
+        matrix = as_matrix(features, names).astype(np.float16)
+        cases.append(Case(names, matrix, chosen, lesson.weight))
     return cases
 
 
 def _gold(documents: Sequence[Row], reader: PieceReader, code: str) -> Tally:
     lists = [{*d["keyphrases"], *d.get("forms", ())} for d in documents]
-    joined = [{" ".join(reader.key(label, code)): 0 for label in labels} for labels in lists]
-    keys = [PhraseStems(labels).keys for labels in joined]
-    return Tally(np.arange(len(keys)).repeat(list(map(len, keys))), np.concatenate(keys))
+    keys = keys_of(" ".join(reader.key(label, code)) for labels in lists for label in labels)
+    return Tally(np.arange(len(lists)).repeat(list(map(len, lists))), keys)
 
 
 def fit_ranker(cases: Sequence[Case]) -> dict[str, np.ndarray]:

@@ -18,7 +18,7 @@ VALIDATION = {
     "everyday/validation": None,
     "everyday/validation-languages": None,
 }
-OWN_SIZES, OWN_QUERIES = (6, 40, 200, 800), 60
+OWN_SIZES, OWN_QUERIES = (3, 30, 200, 600), 50
 EVERYDAY_WEIGHT = 3  # as the default's own labeller has few documents
 
 
@@ -76,3 +76,20 @@ def own_lessons(unseen: Sequence[Row], mix: Sequence[Row], labelled: bool) -> It
                 train = [{"title": d["title"], "abstract": d["abstract"]} for d in train]
             count = min(len(queries), OWN_QUERIES * (1 if seen else 3))
             yield Lesson(chance.sample(queries, count), train=train)
+
+
+def category_lessons(data: Path, unseen: Sequence[Row], mix: Sequence[Row]) -> Iterator[Lesson]:
+    """With `train` whose labels are seldom in a text: a thesaurus's terms, or the text's genre."""
+    chance = random.Random(0)
+
+    def with_genre(documents: Sequence[Row], labels_too: bool) -> list[Row]:
+        everyday = (d for d in documents if not d["style"] and " " in d["source"])
+        return [d | {"keyphrases": [*d["keyphrases"] * labels_too, d["source"]]} for d in everyday]
+
+    seen = [document for document in mix if document["copies"]]
+    indexed = [list(read_rows(data, f"vocabularies/inspec-{s}")) for s in ("validation", "train")]
+    genres = with_genre(unseen, True)
+    for queries, pool in [indexed, *((genres, with_genre(seen, too)) for too in (False, True))]:
+        for size in OWN_SIZES if queries else ():
+            asked = chance.sample(queries, min(len(queries), 3 * OWN_QUERIES))
+            yield Lesson(asked, train=chance.sample(pool, min(len(pool), size)))

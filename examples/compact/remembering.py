@@ -30,7 +30,7 @@ def remember(
 
 def tables_of(labelled: Sequence[Labelled], num_tokens: int) -> dict[str, np.ndarray]:
     """All are counted, but only those with the most labels vote. Computing comes last in a tie."""
-    documents = sorted(labelled[::-1], key=lambda document: -len(document.labels))
+    documents = sorted(labelled, key=lambda document: len(document.labels))[::-1]
     counted = LabelMemory.of(documents, num_tokens, words=1).tables
     voting = LabelMemory.of(documents[:VOTERS], num_tokens, least_spread=MIN_DOCUMENTS).tables
     return {**voting} | {name: counted[name] for name in ("counts", "web.starts", "web.cells")}

@@ -70,7 +70,7 @@ def main() -> None:
     foreign = [d for d in seen if d["style"] and d["language"] != "en"]
     save(memory=remember(seen, reader, model.config.num_generated, args.jobs))
     save(forms=fit_forms(everyday_documents(args.data), foreign, treebanks, reader))
-    fit_in_stages(save, args.data, documents)
+    fit_in_stages(save, args.data, documents, args.jobs)
     fit_concepts(save, args.data)
 
 

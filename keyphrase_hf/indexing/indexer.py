@@ -131,7 +131,7 @@ class _Indexer:
         if votes:
             features |= votes.features(concepts, odds)
             odds = log_odds(features, self.weights, "trained")
-            odds = np.where(votes.refused[concepts], -np.inf, odds)
+            odds = np.where(np.isin(concepts, votes.refused), -np.inf, odds)
         features["odds"] = odds
         return evidence
 

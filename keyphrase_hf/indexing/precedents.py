@@ -8,9 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keyphrase_hf.memory.label_memory import UNSEEN, Labelled, LabelMemory, Likeness, bag_of
-from keyphrase_hf.memory.sparse_table import SparseTable
-from keyphrase_hf.memory.votes import LIKE
+from keyphrase_hf.memory.label_memory import POWER, UNSEEN, Bag, Labelled, LabelMemory, bag_of
 from keyphrase_hf.schema.vocabulary import IndexedDocuments, Vocabulary
 from keyphrase_hf.text.keys import WordKeys
 from keyphrase_hf.text.languages import UNDETERMINED
@@ -18,7 +16,6 @@ from keyphrase_hf.text.words import Text, split_words
 from keyphrase_hf.tokenization.piece_reader import PieceReader
 
 NEIGHBOURS = 20
-POWER = 2.5  # of a neighbour's cosine, which is its vote
 ABSTENTION = 0.035  # a vote for nothing, so that distant neighbours say little
 LEAST_SHARE = 0.25  # of the vote among a few documents, where one shared word wins much of it
 logger = logging.getLogger(__name__)
@@ -26,7 +23,7 @@ logger = logging.getLogger(__name__)
 
 class Votes(NamedTuple):
     shares: np.ndarray  # of each concept among the most similar documents
-    refused: np.ndarray  # whether like documents rejected it more than they took it
+    refused: list[int]
     uses: np.ndarray  # in all the documents
 
     def features(self, concepts: np.ndarray, odds: np.ndarray) -> dict[str, np.ndarray]:
@@ -50,35 +47,18 @@ class Precedents:
         self.least_share = LEAST_SHARE * (1 - self.memory.size / UNSEEN)
 
     def votes(self, text: Text) -> Votes:
-        memory, (terms, counts) = self.memory, bag_of(text)
-        like = memory.like((terms, counts), words=None)
-        voters = np.flatnonzero(memory.labels.sizes(like.documents))[:NEIGHBOURS]
-        weights = like.cosines[voters] ** POWER
-        shares = self._total(memory.labels, like.documents[voters], weights)
-        shares /= weights.sum() + ABSTENTION
+        memory, bag, code = self.memory, bag_of(text), text.language.code
+        documents, cosines, _ = memory.like(bag, words=None)
+        voters = np.flatnonzero(memory.labels.sizes(documents))[:NEIGHBOURS]
+        weights = cosines[voters] ** POWER
+        votes = memory.labels.gather(documents[voters], weights)
+        shares = np.bincount(*votes, len(self.concepts)) / (weights.sum() + ABSTENTION)
         shares[shares < self.least_share] = 0
 
-        refused = self._refused(like)
-        for concept in refused.nonzero()[0].tolist():
-            # A text on the flat tax is not like one on taxing flats, where it was refused.
-            code = text.language.code
-            (label,) = self.reader.read(self.concepts[concept].labels_in(code)[:1], code)
-            if not (others := ~np.isin(terms, bag_of(label)[0])).all():
-                without = memory.like((terms[others], counts[others]), words=None)
-                refused[concept] = self._refused(without)[concept]
-        return Votes(shares, refused, memory.counts[:, 0])
+        def words_of(concept: int) -> Bag:
+            return bag_of(self.reader.read(self.concepts[concept].labels_in(code)[:1], code)[0])
 
-    def _refused(self, like: Likeness) -> np.ndarray:
-        near = like.cosines > LIKE / 2
-        taken, refused = (
-            self._total(table, like.documents[near], like.cosines[near] ** POWER)
-            for table in (self.memory.labels, self.memory.rejected)
-        )
-        return refused > np.maximum(taken, LIKE**POWER)
-
-    def _total(self, table: SparseTable, documents: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        concepts, votes = table.gather(documents, weights)
-        return np.bincount(concepts, votes, len(self.concepts)).astype(float)
+        return Votes(shares, memory.refused(bag, words_of, None), memory.counts[:, 0])
 
 
 @lru_cache(maxsize=2)

@@ -5,7 +5,7 @@ together. A label is a number, whose meaning is the caller's.
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import chain, permutations
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from keyphrase_hf.text.words import Text
 WORDS = 16  # that are kept of a document. A text is looked up by twice as many
 VOTERS, COMPANIONS = 40, 12
 UNSEEN = 200  # documents of other words: among three on housing, "rent" would count as common
+LIKE, POWER = 0.12, 2.5  # the cosine from which a refusal holds, and its power as a vote
 SAME = 0.97  # the cosine of a document with itself, less what rounding may cost
 
 Bag = tuple[np.ndarray, np.ndarray]  # a text's terms in order, and their counts
@@ -47,6 +48,7 @@ class LabelMemory:
             SparseTable(tables[f"{name}.starts"], tables[f"{name}.cells"])
             for name in ("postings", "labels", "rejected", "web")
         )
+        self.forgets = self.spread.min(initial=2) > 1  # rare words
         self.size = len(self.labels.starts) - 1
 
     @classmethod
@@ -106,6 +108,7 @@ class LabelMemory:
         order = np.argsort(-weights, kind="stable")
         asked = order[known[order]][: words and 2 * words]
         length, of_known = (np.linalg.norm(weights[at[:words]]) for at in (order, asked))
+        whole = of_known if self.forgets else length  # what the text itself would reach
 
         documents, products = self.postings.gather(rows[asked], weights[asked])
         sums = np.zeros(self.size, np.float32)
@@ -115,9 +118,27 @@ class LabelMemory:
             documents = documents[reached >= np.partition(reached, -most)[-most]]
         documents = np.unique(documents)
         documents = documents[np.argsort(-sums[documents], kind="stable")[:VOTERS]]
-        return Likeness(
-            documents, sums[documents] / (length or 1), sums[documents] > SAME * of_known
-        )
+        return Likeness(documents, sums[documents] / (length or 1), sums[documents] > SAME * whole)
+
+    def refused(self, bag: Bag, bag_of_label: Callable[[int], Bag], words: int | None) -> list[int]:
+        """The labels that like documents rejected more than they took them.
+
+        A label's own words make no likeness: a text on the flat tax is unlike one on taxing flats.
+        """
+
+        def holds(label: int) -> bool:
+            others = ~np.isin(bag[0], bag_of_label(label)[0])
+            rest = bag[0][others], bag[1][others]
+            return others.all() or not others.any() or label in self._refused(rest, words)
+
+        return list(filter(holds, self._refused(bag, words))) if len(self.rejected.cells) else []
+
+    def _refused(self, bag: Bag, words: int | None) -> list[int]:
+        documents, cosines, _ = self.like(bag, words)
+        votes, owners = cosines**POWER * (cosines > LIKE / 2), np.zeros(len(documents), int)
+        taken, refused = (t.tally(owners, documents, votes) for t in (self.labels, self.rejected))
+        bars = np.maximum(taken.at(0, refused.keys), LIKE**POWER)
+        return refused.keys[refused.weights > bars].tolist()
 
     def related(self, label: int) -> list[int]:
         """Its commonest companions."""

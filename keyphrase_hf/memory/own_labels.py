@@ -3,15 +3,18 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import count
+from itertools import chain, count
 
-from keyphrase_hf.memory.label_memory import Labelled, LabelMemory, bag_of
+import numpy as np
+
+from keyphrase_hf.memory.label_memory import WORDS, Bag, Labelled, LabelMemory, bag_of
 from keyphrase_hf.memory.votes import mention_finder
 from keyphrase_hf.schema.vocabulary import Example
 from keyphrase_hf.text.matching import Key
 from keyphrase_hf.text.words import Text
-from keyphrase_hf.tokenization.phrase_stems import PhraseStems
+from keyphrase_hf.tokenization.phrase_stems import PhraseStems, keys_of
 from keyphrase_hf.tokenization.piece_reader import PieceReader
+from keyphrase_hf.tokenization.tally import Tally
 
 
 class OwnLabels:
@@ -24,7 +27,7 @@ class OwnLabels:
         reader: PieceReader,
         guessed: float,
     ) -> None:
-        self.guessed = guessed
+        self.guessed, self.reader = guessed, reader
         self.key = cache(lambda label, language: reader.key(label, language) or (label,))
         self.ids: dict[Key, int] = {}
         spellings: dict[int, Counter[str]] = defaultdict(Counter)
@@ -49,6 +52,17 @@ class OwnLabels:
         ]
         self.memory = LabelMemory.of(documents, len(self.ids))
         self.stems = cache(self._stems)
+
+    def refused(self, bags: Sequence[Bag], language: str) -> Tally:
+        """By each text's place, and the label's key."""
+
+        def words_of(number: int) -> Bag:
+            return bag_of(self.reader.read([self.spellings[number]], language)[0])
+
+        lists = [self.memory.refused(bag, words_of, WORDS) for bag in bags]
+        keys = [" ".join(self.key(self.spellings[n], language)) for n in chain(*lists)]
+        owners = np.arange(len(bags)).repeat(list(map(len, lists)))
+        return Tally(owners, keys_of(keys))
 
     def _stems(self, language: str) -> PhraseStems:
         """A label is read anew in each language, so that it serves texts in any."""

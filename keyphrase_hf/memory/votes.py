@@ -11,8 +11,6 @@ from keyphrase_hf.text.matching import Key
 from keyphrase_hf.text.words import Gap, Text
 from keyphrase_hf.tokenization.tally import Tally
 
-LIKE = 0.12  # the cosine from which a refusal holds
-
 
 class Votes(NamedTuple):
     """For each of D texts."""
@@ -20,7 +18,6 @@ class Votes(NamedTuple):
     shares: Tally  # of the voters' weight, by label
     weight: np.ndarray  # (D,)
     nearest: np.ndarray  # (D,): the best voter's cosine
-    refused: Tally  # like documents rejected these more than they took them
     own: Tally  # how often the text itself gave each label, which must not count
 
     @classmethod
@@ -32,14 +29,7 @@ class Votes(NamedTuple):
         weight, nearest = np.bincount(owners, voting**3, len(bags)), np.zeros(len(bags))
         np.maximum.at(nearest, owners, voting)
         shares = memory.labels.tally(owners, documents, voting**3 / weight[owners].clip(min=1e-30))
-
-        like = cosines**3 * (cosines > LIKE) * (len(memory.rejected.cells) > 0)
-        taken, rejected = (
-            t.tally(owners, documents, like) for t in (memory.labels, memory.rejected)
-        )
-        more = rejected.weights > taken.at(rejected.owners, rejected.keys)
-        refused = Tally(rejected.owners[more], rejected.keys[more])
-        return cls(shares, weight, nearest, refused, memory.labels.tally(owners, documents, itself))
+        return cls(shares, weight, nearest, memory.labels.tally(owners, documents, itself))
 
 
 def mention_finder(ids: Mapping[Key, int]) -> Callable[[Text], set[int]]:

@@ -98,7 +98,8 @@ def writer(stream: IO[bytes], suffix: str, generated: bool) -> Iterator[Write]:
             phrases = [keyphrase["phrase"] for keyphrase in keyphrases]
             concepts = [str(dict(keyphrase).get("concept") or "") for keyphrase in keyphrases]
             has_concepts = has_concepts or any(concepts)
-            scores = [f"{keyphrase['score']:.3g}" for keyphrase in keyphrases]
+            # A phrase that a person accepted has none.
+            scores = [f"{found['score']:.3g}" for found in keyphrases if "score" in found]
             spool.write(pickle.dumps((row, common, [phrases, concepts, scores])))
             count += 1
 

@@ -72,8 +72,8 @@ class Options:
 
     @property
     def is_short(self) -> bool:
-        """Such a list has no unlikely phrase."""
-        return self.top_k is not None and self.top_k <= DEFAULT_TOP_K
+        """Such a list has no unlikely phrase. Under `max_words`, all may be unlikely."""
+        return self.top_k is not None and self.top_k <= DEFAULT_TOP_K and not self.max_words
 
     def __post_init__(self) -> None:
         for name in ("top_k", "num_beams", "max_words", "batch_size"):

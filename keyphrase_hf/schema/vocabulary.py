@@ -73,8 +73,6 @@ def open_indexed(given: Any) -> IndexedDocuments:
             examples += _examples_in(*_versioned(item))
         else:
             examples.append(_example(item))
-    if not examples:
-        raise ValueError("train holds no document.")
     return _indexed(tuple(examples))
 
 

@@ -50,7 +50,7 @@ def describe(
     phrases = Phrases.join(*parts)
     kept = np.isin(phrases.owners, present.owners)  # a text with no content word has no topic
     if own:
-        kept &= own_votes.refused.find(phrases.owners, own.stems(code).find(phrases.keys)) < 0
+        kept &= own.refused(bags, code).find(phrases.owners, phrases.keys) < 0
     phrases = phrases.take(kept)
 
     owners, labels, index = phrases.owners, known.find(phrases.keys), Tally(*phrases[:2])

@@ -167,7 +167,7 @@ class SpanSearch:
 
     def own_labels(self, options: Options) -> OwnLabels | None:
         """The memory of `train`. The model first labels each document that has no labels."""
-        if options.train is None:
+        if options.train is None or not options.train.examples:
             return None
         memories = _OWN_LABELS.setdefault(options.train, {})
         if (key := (self.reader, options.style, options.language)) not in memories:

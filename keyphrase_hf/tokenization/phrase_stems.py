@@ -1,6 +1,6 @@
 """Labels of one language as a matrix of stems, to hold them all against many texts at once."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from itertools import chain
 
@@ -18,14 +18,11 @@ class PhraseStems:
 
     def __init__(self, numbers: Mapping[str, int]) -> None:
         self._joined, self.numbers = list(numbers), np.fromiter(numbers.values(), int)
-        split = [joined.split(" ", MAX_SPAN - 1) for joined in numbers]
-        self.stems = np.zeros((len(split), MAX_SPAN), np.int64)
-        used = np.arange(MAX_SPAN) < np.fromiter(map(len, split), int)[:, None]
-        self.stems[used] = hash_stems(chain.from_iterable(split))
+        self.stems = _stems_of(numbers)
         self.keys = self.stems @ POWERS
         self._by_key = Tally(0, self.keys)
         self._rows = np.full(self.numbers.max(initial=0) + 2, -1)
-        self._rows[self.numbers] = np.arange(len(split))
+        self._rows[self.numbers] = np.arange(len(numbers))
 
     def find(self, keys: np.ndarray) -> np.ndarray:
         """Each one's number, or -1."""
@@ -60,3 +57,17 @@ class PhraseStems:
         rarest = stems[np.arange(len(rows)), uses.argmin(1)]
         order = rarest.argsort()
         return rarest[order], rows[order]
+
+
+def keys_of(phrases: Iterable[str]) -> np.ndarray:
+    """As a `Chunk` has them, from each phrase's stems joined with spaces."""
+    return _stems_of(phrases) @ POWERS
+
+
+def _stems_of(phrases: Iterable[str]) -> np.ndarray:
+    """(R, MAX_SPAN). The last column stands for all the rest of a longer phrase."""
+    split = [joined.split(" ", MAX_SPAN - 1) for joined in phrases]
+    stems = np.zeros((len(split), MAX_SPAN), np.int64)
+    used = np.arange(MAX_SPAN) < np.fromiter(map(len, split), int)[:, None]
+    stems[used] = hash_stems(chain.from_iterable(split))
+    return stems

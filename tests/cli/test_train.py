@@ -6,6 +6,7 @@ import pytest
 import torch
 import toys
 from huggingface_hub import ModelCard
+from processes import ROOT
 from safetensors.torch import load_file
 
 import keyphrase_hf
@@ -316,7 +317,11 @@ def test_related_lists_and_draws_neighbours(trained, tmp_path, capsys):
     assert "thermal storage" in picture.read_text(encoding="utf-8")
     assert main(["related", "heat pomp", "--model", str(trained)]) == 1
     assert "It has 'heat pump'" in capsys.readouterr().err
-    assert main(["related", "heat pump", "--model", keyphrase_hf.DEFAULT_MODEL]) == 1
+    assert main(["related", "Recommender system"]) == 0
+    assert "collaborative filtering" in capsys.readouterr().out.lower().splitlines()
+    assert (
+        main(["related", "pump", "--model", str(ROOT / "tests/checkpoints/pointer-generator")]) == 1
+    )
     assert "no semantic web" in capsys.readouterr().err
 
 

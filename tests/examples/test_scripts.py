@@ -126,8 +126,13 @@ def test_zhu(script, tmp_path):
 
 def test_the_bundled_models_recipe(tmp_path, monkeypatch, pretrained):
     monkeypatch.syspath_prepend(EXAMPLES / "compact")
-    reproduce = import_module("reproduce")
-    for seed, name in enumerate(reproduce.FILES):
+    reproduce, lessons = import_module("reproduce"), import_module("ranker_lessons")
+    (tmp_path / "passages.jsonl").touch()
+    monkeypatch.setattr("data_mix.PASSAGES", tmp_path / "passages.jsonl")
+    monkeypatch.setattr(lessons, "OWN_QUERIES", 8)
+    monkeypatch.setattr(reproduce, "fit_concepts", lambda *_: None)  # it needs whole thesauri
+    others = ["everyday/train", "vocabularies/inspec-train", "vocabularies/inspec-validation"]
+    for seed, name in enumerate([*reproduce.FILES, *lessons.VALIDATION, *others]):
         documents = toys.corpus(8, seed)
         for document in documents if name == "web/train" else ():
             document["keyphrases"].append("newest")
@@ -139,9 +144,10 @@ def test_the_bundled_models_recipe(tmp_path, monkeypatch, pretrained):
     reproduce.main()
 
     tokenizer = keyphrase_hf.load(out).tokenizer
+    assert list(tokenizer.tables) == ["memory", "forms", "ranker"]
     assert "oncolog" in tokenizer.lexicon.phrases["en"]
     assert "newest" not in tokenizer.lexicon.phrases["en"]  # nothing absent is learnt from the web
     trained = load_file(out / "model.safetensors")["span_head.score.weight"]
     start = load_file(out / "_training/start/model.safetensors")["span_head.score.weight"]
     assert trained.dtype == torch.half and not trained.equal(start.half())
-    assert keyphrase_hf.find_keyphrases("On the heat pump", model=out)
+    assert keyphrase_hf.find_keyphrases("On the heat pump", model=out, top_k=None)

@@ -76,7 +76,7 @@ def test_remote_code_imports_only_what_the_manual_says(folder):
     nodes = [n for file in folder.glob("*.py") for n in ast.walk(ast.parse(file.read_bytes()))]
     names = {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
     names |= {node.module for node in nodes if isinstance(node, ast.ImportFrom) and not node.level}
-    with_transformers = {"numpy", "regex", "tokenizers"}
+    with_transformers = {"numpy", "regex", "safetensors", "tokenizers"}
     packages = {name.split(".")[0] for name in names} - sys.stdlib_module_names - with_transformers
     assert packages == {"torch", "transformers", "Stemmer"}
 

@@ -160,8 +160,9 @@ def test_indexed_documents_vote(table, caplog):
         ({"vocabulary": ["a", 1]}, TypeError, "must be strings"),
         ({"vocabulary": {"a": "b"}}, TypeError, "list of terms"),
         ({"vocabulary": "missing.ttl"}, FileNotFoundError, "missing.ttl"),
-        ({"train": [{"title": "a", "keyphrases": ["b"]}]}, ValueError, "needs a vocabulary"),
-        ({"vocabulary": ["a"], "train": [{"title": "a"}]}, TypeError, "keyphrases"),
+        ({"encoder": "minilm"}, ValueError, "needs a vocabulary"),
+        ({"train": [{"title": "a", "keyphrases": "b"}]}, TypeError, "must be lists"),
+        ({"vocabulary": ["a"], "train": [{"title": "a"}]}, ValueError, "No keyphrase"),
         ({"vocabulary": ["a"], "train": []}, ValueError, "No keyphrase"),
     ],
 )
@@ -215,7 +216,7 @@ def test_the_commands(table, tmp_path, capsys):
     [
         (["--vocabulary", "TABLE", "--method", "tfidf"], "--vocabulary cannot be used"),
         (["--vocabulary", "TABLE", "-o", "TABLE"], "terms.csv"),
-        (["--train", "TABLE"], "unless with --vocabulary"),
+        (["--encoder", "minilm"], "unless with --vocabulary"),
     ],
 )
 def test_the_command_refuses(table, flags, message, capsys):

@@ -69,7 +69,6 @@ def test_annifs_formats(tmp_path, corpus):
     ("name", "content", "cause"),
     [
         ("a.tsv", f"Rents\t<{A}>\nTax <{B}>\n", "line 2: expected a text, a tab"),
-        ("a.csv", "title,abstract\nRents,They rise\n", "no keyphrases, subject_uris or rejected"),
         ("a.jsonl", '{"text": "Rents", "subjects": [{"id": 1}]}', "should be a label or a URI"),
     ],
 )
@@ -93,3 +92,9 @@ def test_the_command_reads_a_rejected_column(tmp_path, capsys):
     train.write_text(f"abstract,keywords,Rejected\n{rows}", encoding="utf-8")
     assert main(["generate", "--text", LIKE, f"--vocabulary={terms}", f"--train={train}"]) == 0
     assert "Rent" in (printed := capsys.readouterr().out) and "Flat tax" not in printed
+
+
+def test_a_table_with_no_labels_is_said_to_have_none(tmp_path, caplog):
+    (tmp_path / "a.csv").write_text("title,abstract,Themen\nRents,They rise,x\n", encoding="utf-8")
+    assert [row["keyphrases"] for row in read_indexed(tmp_path / "a.csv")] == [[]]
+    assert "a.csv: no keyphrases" in caplog.text and "Themen" in caplog.text

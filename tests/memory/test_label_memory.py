@@ -51,12 +51,16 @@ def test_like_documents_vote(memory):
 
 
 def test_a_document_never_votes_for_itself(memory):
+    assert votes(memory, f"{RENTS} in winter") == {HOUSING: 1}
     assert not votes(memory, RENTS) and votes(memory, RENTS, "own") == {HOUSING: 1}
 
 
 def test_a_refusal_holds_only_in_like_texts(memory):
-    assert list(votes(memory, "flats and their rents", "refused")) == [TAX]
-    assert not votes(memory, PUMPS, "refused")
+    def refused(text):
+        return memory.refused(bag(text), lambda _: bag("flat tax"), WORDS)
+
+    assert refused("flats and their rents") == [TAX]
+    assert refused(PUMPS) == refused("a flat tax on wages") == []
 
 
 def test_it_counts_uses_and_mentions(memory):

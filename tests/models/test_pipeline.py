@@ -94,6 +94,7 @@ def test_only_keep_above_finds_more_phrases_than_beams(pipe, monkeypatch):
     more = pipe(ABSTRACT, num_beams=5, top_k=None)
     assert len(more) > 5
     assert_well_formed(more, ABSTRACT)
+    monkeypatch.delitem(pipe.tokenizer.reader.tables, "ranker")  # whose memory proposes too
     monkeypatch.setattr(pipe.model.generation_config, "keep_above", None)
     for beams in (1, 5):
         found = pipe(ABSTRACT, num_beams=beams, top_k=None)

@@ -66,9 +66,9 @@ def test_csv_for_excel(tmp_path):
     assert path.read_bytes().startswith(b"\xef\xbb\xbfName,")
     with path.open(encoding="utf-8-sig", newline="") as lines:
         assert list(csv.reader(lines)) == [
-            ["Name", "Change", "Tags", "'@new", "generated_keyphrases"],
-            ["'=1+1", "-2.5", "a; b", "", "heat pump; énergie"],
-            ['two\n"lines"', "", "", "'-A1", "'+x"],
+            ["Name", "Change", "Tags", "'@new", "generated_keyphrases", "generated_scores"],
+            ["'=1+1", "-2.5", "a; b", "", "heat pump; énergie", "0.5; 0.5"],
+            ['two\n"lines"', "", "", "'-A1", "'+x", "0.5"],
         ]
 
 
@@ -84,12 +84,14 @@ def test_xlsx_keeps_types_and_has_no_formula(tmp_path, caplog):
     }
     path = written(tmp_path / "out.xlsx", (record(**columns, generated_keyphrases="old"), PHRASES))
     header, row = openpyxl.load_workbook(path).active.iter_rows()
-    assert [cell.value for cell in header][-2:] == [
+    assert [cell.value for cell in header][-3:] == [
         "generated_keyphrases",
         "generated_keyphrases_2",
+        "generated_scores_2",
     ]
     assert [cell.value for cell in row] == [
-        *("=1+1", 3, day, "100000000000000001", "a b", "x" * 32_767, "old", "heat pump; énergie")
+        *("=1+1", 3, day, "100000000000000001", "a b", "x" * 32_767, "old", "heat pump; énergie"),
+        "0.5; 0.5",
     ]
     assert "f" not in {cell.data_type for cell in header + row}
     assert "Cut 1 cell" in caplog.text
@@ -112,7 +114,10 @@ def test_a_pipe_gets_each_line_at_once(monkeypatch):
 
 def test_a_bare_text_has_columns_too(tmp_path):
     path = written(tmp_path / "out.csv", (record("", "Tides"), []))
-    assert path.read_text("utf-8-sig") == "id,abstract,generated_keyphrases\n7,Tides,\n"
+    assert (
+        path.read_text("utf-8-sig")
+        == "id,abstract,generated_keyphrases,generated_scores\n7,Tides,,\n"
+    )
 
 
 def test_page_highlights_and_counts_every_inflection(tmp_path):
@@ -165,7 +170,7 @@ def content(path):
 def test_concepts_are_passed_on(tmp_path):
     rows = (record(), [phrase("a") | {"concept": "c:1"}, phrase("b") | {"concept": "c:2"}])
     lines = written(tmp_path / "out.csv", rows).read_text("utf-8-sig").splitlines()
-    assert lines[0].endswith(",generated_keyphrases,generated_concepts")
+    assert lines[0].endswith(",generated_keyphrases,generated_concepts,generated_scores")
     assert lines[1].endswith(",a; b,c:1; c:2")
     assert json.loads(written(tmp_path / "a.jsonl", rows).read_bytes())["keyphrases"] == rows[1]
 

@@ -72,7 +72,7 @@ def test_overlap_rate():
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [([], "not a semantic web"), ({"format_version": 3, "neighbours": {}}, "Upgrade")],
+    [([], "not a semantic web"), ({"format_version": 4, "neighbours": {}}, "Upgrade")],
 )
 def test_a_file_that_cannot_be_read_is_refused(tmp_path, content, message):
     (path := tmp_path / "web.json").write_text(json.dumps(content), encoding="utf-8")

@@ -57,7 +57,7 @@ def test_another_host_is_refused_before_anything_listens(serve, monkeypatch):
     [
         (["--model", "./missing"], "not a checkpoint"),
         (["--vocabulary", "missing.ttl"], "missing.ttl: No such file"),
-        (["--train", "indexed.csv"], "unless with --vocabulary"),
+        (["--train", "indexed.csv"], "indexed.csv: No such file"),
     ],
 )
 def test_a_wrong_flag_stops_the_start(serve, flags, message):

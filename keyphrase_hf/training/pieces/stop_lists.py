@@ -29,7 +29,9 @@ def sort_stop_words(
     A function word is one that keyphrases hardly ever have at an edge, and that is of a `closed`
     class or common in the training text. Where no class is known, short words stand in.
     """
-    ours = {*closed, *(STOP_WORDS if language == ENGLISH else ())}
+    ours = set(closed)
+    if language == ENGLISH:  # whose "w" for "with" would make a Polish title look English
+        ours = {word for word in ours if len(word) > 1}.union(STOP_WORDS)
     sorted_words = StopWords(function=[], common=[])
     for word in sorted({*map(normalise, published), *ours}):
         if _ONE_WORD.fullmatch(word):

@@ -72,4 +72,4 @@ def test_bibtex_loses_only_what_was_rejected(tmp_path_factory, latex, semicolons
 @pytest.mark.parametrize("cell", ["tide; Sea", '"tide, sea"', "\"['tide', 'sea']\""])
 def test_table(tmp_path, cell):
     text = rewritten(tmp_path, "a.csv", f"title,keywords,note\nT,{cell},sea\n", ["sea"])
-    assert text.splitlines()[1] == "T,tide,sea,"
+    assert text.splitlines()[1] == "T,tide,sea,,"

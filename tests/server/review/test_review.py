@@ -7,9 +7,11 @@ import json
 import openpyxl
 import pytest
 import serving
+from processes import ROOT
 
 from keyphrase_hf import find_keyphrases, read_documents
 from keyphrase_hf.cli.main import main
+from keyphrase_hf.server.finding import Finder
 from keyphrase_hf.server.review.routes.common import PAGE
 
 
@@ -94,11 +96,15 @@ def test_the_map_has_the_decisions(collection):
     assert "smallholders" not in page and "1 duplicate merged" in page
 
 
-def test_with_no_thesaurus_no_learning_is_claimed(collection):
-    before = collection.phrases("2-3")
+def test_it_learns_with_no_thesaurus(collection):
+    assert "maize" in map(str.lower, collection.phrases("2-3"))
     collection.decide("1-2", "maize", False)
-    assert collection.call("GET", "/documents/2-3")["learnt_from"] is None
-    assert collection.phrases("2-3") == before
+    assert collection.call("GET", "/documents/2-3")["learnt_from"] == 1
+    assert "maize" not in map(str.lower, collection.phrases("2-3"))
+
+
+def test_only_a_model_with_a_ranker_learns_without_a_thesaurus():
+    assert Finder(None).can_learn and not Finder(str(ROOT / "tests/checkpoints/pieces")).can_learn
 
 
 def test_accepting_teaches_like_documents(indexed):
