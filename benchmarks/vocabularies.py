@@ -1,11 +1,11 @@
-"""F1@5 over all gold terms, for indexing with a controlled vocabulary: ours, or Annif's MLLM.
+"""F1@5 over all gold terms, for indexing with a controlled vocabulary: ours, and Annif's.
 
     python benchmarks/vocabularies.py DATA --split test
-    python benchmarks/vocabularies.py DATA --split test --annif ANNIF_VENV/bin/annif
+    python benchmarks/vocabularies.py DATA --split test --train --annif ANNIF_VENV/bin/annif
     python benchmarks/vocabularies.py DATA --german FILE --encoder NAME
 
 DATA holds inspec-terms.tsv, agrovoc.rdf.gz and the inspec-* and fao-* documents. Annif needs an
-environment of its own, with NLTK's punkt_tab. Its MLLM cannot run untrained.
+environment of its own, with NLTK's punkt_tab. Its back ends all learn.
 
 With --german: the share of the top five by STW's German labels that its English ones give alone.
 """
@@ -16,9 +16,8 @@ import json
 import re
 import subprocess
 import tempfile
-import time
-from collections.abc import Iterable
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, starmap
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -33,7 +32,13 @@ K = 5
 GERMAN = 100  # documents; examples/compact/concept_fit.py learns from the rest
 # Each corpus's vocabulary, and the split that may be learnt from.
 CORPORA = {"inspec": ("inspec-terms.tsv", "train"), "fao": ("agrovoc.rdf.gz", "validation")}
-PROJECT = "[mllm]\nname=MLLM\nlanguage=en\nbackend=mllm\nanalyzer=snowball(english)\nvocab=terms\n"
+# Annif's back ends, with its default settings. The last three blend earlier ones.
+SOURCES = "sources=mllm,omikuji,tfidf"
+BACKENDS = dict.fromkeys(["tfidf", "mllm", "stwfsa", "yake", "svc", "omikuji", "fasttext"], "")
+BACKENDS |= dict.fromkeys(["ensemble", "pav", "nn_ensemble"], SOURCES)
+PROJECT = (
+    "[{0}]\nname={0}\nlanguage=en\nbackend={0}\nanalyzer=snowball(english)\nvocab=terms\n{1}\n"
+)
 
 
 def f1(documents: list[Document], lists: Iterable[list[str]]) -> float:
@@ -64,15 +69,16 @@ def across_languages(file: Path, thesaurus: Path, encoder: str | None) -> float:
 
 def annif(
     program: Path, vocabulary: Path, train: list[Document], test: list[Document]
-) -> list[list[str]]:
+) -> Iterator[tuple[str, list[list[str]]]]:
+    """The lists of each back end that runs."""
     uris = {match_key(c.preferred[0].text): c.id for c in read_concepts(vocabulary)}
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
 
-        def run(*arguments: str) -> None:
-            subprocess.run([program.absolute(), *arguments], cwd=folder, check=True)
+        def run(*arguments: str) -> bool:
+            return not subprocess.run([program.absolute(), *arguments], cwd=folder).returncode
 
-        (folder / "projects.cfg").write_text(PROJECT)
+        (folder / "projects.cfg").write_text("".join(starmap(PROJECT.format, BACKENDS.items())))
         plain = folder / vocabulary.name.removesuffix(".gz")
         content = vocabulary.read_bytes()
         plain.write_bytes(gzip.decompress(content) if vocabulary.suffix == ".gz" else content)
@@ -86,10 +92,14 @@ def annif(
             (folder / "train" / f"{i}.tsv").write_text("".join(f"<{u}>\t-\n" for u in known))
 
         run("load-vocab", "--language", "en", "terms", plain.name)
-        run("train", "--jobs", "1", "mllm", "train")
-        run("index", "--limit", str(2 * K), "mllm", "test")
-        results = ((folder / "test" / f"{i}.annif").read_text("utf-8") for i in range(len(test)))
-        return [re.findall(r"(?m)^<.*?>\t([^\t]*)", result) for result in results]
+        for backend in BACKENDS:
+            ready = backend in ("yake", "ensemble") or run("train", "--jobs", "1", backend, "train")
+            if ready and run("index", "--force", "--limit", str(2 * K), backend, "test"):
+                files = (folder / "test" / f"{i}.annif" for i in range(len(test)))
+                results = (file.read_text("utf-8") for file in files)
+                yield backend, [re.findall(r"(?m)^<.*?>\t([^\t]*)", result) for result in results]
+            else:
+                print(f"Annif's {backend} does not run here.", flush=True)
 
 
 def main() -> None:
@@ -97,7 +107,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--split", choices=["validation", "test"], default="validation")
     parser.add_argument("--corpora", nargs="+", choices=CORPORA, default=list(CORPORA))
-    parser.add_argument("--annif", type=Path, help="Annif's program, to measure in place of ours")
+    parser.add_argument("--annif", type=Path, help="Annif's program, to measure beside ours")
     parser.add_argument("--train", action="store_true", help="ours learns from indexed documents")
     parser.add_argument("--encoder", help="ours also uses this sentence encoder")
     parser.add_argument("--german", type=Path, help="documents, to measure across languages")
@@ -114,14 +124,11 @@ def main() -> None:
         )
         if (args.annif or args.train) and learnt == args.split:
             continue  # it would be scored on what it learnt from
-        start = time.perf_counter()
-        if args.annif:
-            lists = annif(args.annif, args.data / file, train, test)
-        else:
-            options = {"train": train if args.train else None, "encoder": args.encoder}
-            lists = ours(test, vocabulary=args.data / file, **options)
-        report = {"corpus": f"{corpus}-{args.split}", f"f1@{K}": round(f1(test, lists), 4)}
-        print(json.dumps(report | {"seconds": round(time.perf_counter() - start)}), flush=True)
+        options = {"train": train if args.train else None, "encoder": args.encoder}
+        systems = [("ours", ours(test, vocabulary=args.data / file, **options))]
+        peers = annif(args.annif, args.data / file, train, test) if args.annif else ()
+        for name, lists in chain(systems, peers):
+            print(f"{corpus}-{args.split}, {name}: F1@{K} {f1(test, lists):.4f}", flush=True)
 
 
 if __name__ == "__main__":

@@ -171,7 +171,7 @@ def test_concepts_are_passed_on(tmp_path):
     rows = (record(), [phrase("a") | {"concept": "c:1"}, phrase("b") | {"concept": "c:2"}])
     lines = written(tmp_path / "out.csv", rows).read_text("utf-8-sig").splitlines()
     assert lines[0].endswith(",generated_keyphrases,generated_concepts,generated_scores")
-    assert lines[1].endswith(",a; b,c:1; c:2")
+    assert lines[1].endswith(",a; b,c:1; c:2,0.5; 0.5")
     assert json.loads(written(tmp_path / "a.jsonl", rows).read_bytes())["keyphrases"] == rows[1]
 
 
