@@ -71,7 +71,7 @@ class Checkpoint:
             return None
         memory, backend = LabelMemory(tables), self.backend()
         labels = range(len(memory.counts))
-        spelt = [backend.id_to_token(label).removeprefix(PHRASE_MARK) for label in labels]
+        spelt = [str(backend.id_to_token(label)).removeprefix(PHRASE_MARK) for label in labels]
         # Of two spellings of a phrase, the later wins: the commoner.
         related = ((label, memory.related(label)) for label in reversed(labels))
         return SemanticWeb({spelt[i]: [spelt[j] for j in near] for i, near in related if near})

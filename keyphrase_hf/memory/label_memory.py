@@ -129,7 +129,7 @@ class LabelMemory:
         def holds(label: int) -> bool:
             others = ~np.isin(bag[0], bag_of_label(label)[0])
             rest = bag[0][others], bag[1][others]
-            return others.all() or not others.any() or label in self._refused(rest, words)
+            return bool(others.all() or not others.any()) or label in self._refused(rest, words)
 
         return list(filter(holds, self._refused(bag, words))) if len(self.rejected.cells) else []
 
