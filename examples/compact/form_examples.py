@@ -7,7 +7,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from german_forms import GermanPhrases
+from german_forms import GermanPhrases, declined_lines
 from treebank_forms import noun_phrases
 from treebanks import sentences
 
@@ -48,7 +48,7 @@ def given(row: Row, reader: PieceReader) -> Passage:
 
 
 def written_rows(code: str) -> Iterator[Row]:
-    for line in _WRITTEN.read_text(encoding="utf-8").splitlines():
+    for line in [*_WRITTEN.read_text(encoding="utf-8").splitlines(), *declined_lines()]:
         language, _, text = line.partition(" ")
         if language == code:
             pairs = _MARKED.findall(text)

@@ -1,9 +1,11 @@
 """German adjectives with their nouns, in dictionary form, from running text. The adjective's ending
 needs the noun's gender, which the articles of a large corpus show for far more than a treebank."""
 
+import random
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from keyphrase_hf.text.words import CAPITAL, LOWER, Gap, Text
 
@@ -13,6 +15,38 @@ _ENDINGS_WITH_ADJECTIVE = {("der", "e"): "er", ("ein", "r"): "er", ("ein", "s"):
 _SINGULAR = {*_ENDINGS, "ein", "einem", "dem", "im", "zum", "vom", "am"}
 _THINNED = 5  # one in so many phrases with -e is kept, or the other endings would be too rare
 _ADJECTIVE = re.compile(r"(\w{2,}(?:isch|lich|al|iv|ig|ell|är|ent|ar|los|end|iert|ös))e[nmrs]?")
+_NOUNS = Path(__file__).with_name("german_nouns.txt")
+# By gender: what may stand before a noun, and the ending that its adjective then has.
+_DATIVE = [("mit dem", "en"), ("im", "en"), ("zum", "en"), ("von einem", "en"), ("bei", "em")]
+_GENITIVE = [("wegen des", "en"), ("die Folgen des", "en"), ("Teil eines", "en")]
+_CASES = {
+    "er": [("der", "e"), ("den", "en"), ("für den", "en"), ("einen", "en"), ("ein", "er")],
+    "es": [("das", "e"), ("für das", "e"), ("ein", "es")],
+    "e": [("die", "e"), ("mit der", "en"), ("einer", "en"), ("zur", "en"), ("bei", "er")],
+}
+
+
+def declined_lines() -> Iterator[str]:
+    """Common nouns and their compounds in each case, marked as in written_forms.txt."""
+    lines = map(str.split, _NOUNS.read_text(encoding="utf-8").splitlines()[1:])
+    lists, chance = {name: words for name, *words in lines}, random.Random(0)
+    for ending, cases in _CASES.items():
+        others = [] if ending == "e" else [_DATIVE, _GENITIVE]
+        for head in lists[ending]:
+            for before, weak in map(chance.choice, [cases, cases, *others]):
+                noun = chance.choice([head, *[chance.choice(lists["starts"]) + head.lower()] * 3])
+                written = _genitive(noun) if (before, weak) in _GENITIVE else noun
+                adjective = chance.choice(lists["adjectives"])
+                marked = f"[{adjective}{weak} {written}={adjective}{ending} {noun}]"
+                if written != noun and chance.random() < 0.5:
+                    marked = f"[{written}={noun}]"
+                yield f"de Und {before} {marked} {chance.choice(['ist', 'in', 'auf', 'und', '.'])}"
+
+
+def _genitive(noun: str) -> str:
+    if noun.endswith(("us", "ds", "dex")):
+        return noun
+    return noun + ("ses" if noun.endswith("nis") else "es" if noun[-1] in "sxzß" else "s")
 
 
 class GermanPhrases:

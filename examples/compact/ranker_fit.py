@@ -24,7 +24,7 @@ from keyphrase_hf.tokenization.piece_reader import PieceReader
 from keyphrase_hf.tokenization.tally import Tally
 
 HIDDEN, EPOCHS, BATCH, RATE, DECAY = (64, 32), 6, 2048, 4e-3, 0.1
-BARS = (0.09, 0.025)  # of an absent phrase and a present one; chosen on validation files
+BARS = (0.08, 0.025)  # of an absent phrase and a present one; chosen on validation files
 _search: SpanSearch
 
 

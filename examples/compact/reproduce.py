@@ -28,7 +28,7 @@ from keyphrase_hf.training.pieces.first_weights import first_weights
 from keyphrase_hf.training.pieces.growing import tokenizer_of
 from keyphrase_hf.training.presets import PRESETS
 
-STEPS = 24_000
+STEPS = 27_000
 PRESET = PRESETS["compact"]
 
 

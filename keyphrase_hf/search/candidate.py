@@ -17,6 +17,7 @@ class Candidate:
     words: list[str]
     score: float
     bar: float = 0.0  # the score that it needs to be in a short list
+    overlaps: bool = False  # a better phrase
 
 
 class Speller(Protocol):

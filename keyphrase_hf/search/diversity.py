@@ -25,7 +25,7 @@ def distinct(
             yield chosen.add(candidate)
         elif diversity < 1:
             score = candidate.score * (1 - diversity)
-            fallen.append(Candidate(candidate.key, candidate.words, score, candidate.bar))
+            fallen.append(Candidate(candidate.key, candidate.words, score, candidate.bar, True))
 
 
 class _Chosen:

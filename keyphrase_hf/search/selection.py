@@ -1,6 +1,7 @@
 """From ranked candidates to the list that a user sees, for models and extractors alike."""
 
 from collections.abc import Iterable, Iterator, Sized
+from functools import partial
 
 from keyphrase_hf.schema.document import Keyphrase
 from keyphrase_hf.schema.options import DEFAULT_TOP_K, Options
@@ -19,9 +20,10 @@ def select(ranked: Iterable[Candidate], speller: Speller, options: Options) -> l
         ranked = (candidate for candidate in ranked if speller.size(candidate.key) <= limit)
     if options.present_only:
         ranked = (candidate for candidate in ranked if speller.places(candidate.key))
-    ranked = _sure_first(ranked, speller, found)
-    if options.diversity:
-        ranked = distinct(ranked, speller, options.diversity)
+    sure_first = partial(_sure_first, speller=speller, found=found, every=options.top_k is None)
+    ranked = sure_first(ranked)
+    if options.diversity:  # by which more may fall under their bar
+        ranked = sure_first(distinct(ranked, speller, options.diversity))
     if options.is_short:
         ranked = (candidate for candidate in ranked if candidate.score >= candidate.bar)
     # After `distinct`, or the parts of a banned phrase would take its place.
@@ -36,18 +38,23 @@ def select(ranked: Iterable[Candidate], speller: Speller, options: Options) -> l
     return found
 
 
-def _sure_first(ranked: Iterable[Candidate], speller: Speller, found: Sized) -> Iterator[Candidate]:
-    """An absent phrase that is under its bar waits until a default list is `found`."""
+def _sure_first(
+    ranked: Iterable[Candidate], speller: Speller, found: Sized, every: bool
+) -> Iterator[Candidate]:
+    """Under its bar, an absent or overlapping phrase waits until a default list is `found`."""
     waiting: list[Candidate] = []
     for candidate in ranked:
         if len(found) >= DEFAULT_TOP_K:
             yield from waiting
             waiting.clear()
-        elif candidate.score < candidate.bar and not speller.places(candidate.key):
+        elif candidate.score < candidate.bar and (
+            candidate.overlaps or not speller.places(candidate.key)
+        ):
             waiting.append(candidate)
             continue
         yield candidate
-    yield from waiting
+    if every or len(found) >= DEFAULT_TOP_K:
+        yield from waiting
 
 
 def _spelt(ranked: Iterable[Candidate], speller: Speller, banned: set[Key]) -> Iterator[Keyphrase]:

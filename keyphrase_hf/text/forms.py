@@ -81,7 +81,7 @@ class Forms:
             gap, found, rest = rest.partition(choices[0])
             if not found:
                 return spelling
-            form += gap + choices[k]
+            form += gap + choices[k].rstrip("'’")  # a closing quote may stand before a particle
         return form + rest
 
 
