@@ -21,7 +21,9 @@ def distinct(
                 yield chosen.add(second_try)
         if candidate is None or chosen.repeats(candidate):
             continue
-        if not chosen.overlaps(candidate.key):
+        if candidate.score < candidate.bar and diversity < 1 and not speller.places(candidate.key):
+            yield candidate  # a doubtful absent one is held back already
+        elif not chosen.overlaps(candidate.key):
             yield chosen.add(candidate)
         elif diversity < 1:
             score = candidate.score * (1 - diversity)

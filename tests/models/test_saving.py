@@ -1,4 +1,5 @@
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,8 @@ import toys
 from transformers import AutoConfig, AutoModel, AutoModelForSeq2SeqLM, AutoTokenizer
 
 import keyphrase_hf
+from keyphrase_hf.memory.label_memory import LabelMemory
+from keyphrase_hf.training.pieces.own_labels import learn_labels
 
 STORED = Path(__file__).parents[1] / "checkpoints"
 
@@ -47,7 +50,7 @@ def test_adding_a_title_decoder_keeps_the_other_weights(tmp_path):
     assert all(t.abs().max() < 1 for name, t in loaded.items() if name.startswith("title"))
 
 
-@pytest.mark.parametrize("name", ["pointer-generator", "copynet"])
+@pytest.mark.parametrize("name", ["pointer-generator", "copynet", "ranked"])
 def test_a_stored_checkpoint_still_gives_its_output(name):
     """Never regenerate these folders: they stand for what users have stored."""
     cases = json.loads((STORED / f"{name}.json").read_text(encoding="utf-8"))
@@ -69,12 +72,13 @@ def test_a_stored_checkpoint_of_format_2_ranks_by_its_network_alone():
 
 
 @pytest.mark.parametrize("opener", [AutoModel, keyphrase_hf.PointerGeneratorForKeyphraseGeneration])
-def test_a_stored_checkpoint_of_format_2_still_generates_the_same(opener):
-    cases = json.loads((STORED / "pieces.json").read_text(encoding="utf-8"))
-    tokenizer = AutoTokenizer.from_pretrained(STORED / "pieces")
+@pytest.mark.parametrize("name", ["pieces", "ranked"])
+def test_a_stored_checkpoint_that_reads_pieces_still_generates_the_same(opener, name):
+    cases = json.loads((STORED / f"{name}.json").read_text(encoding="utf-8"))
+    tokenizer = AutoTokenizer.from_pretrained(STORED / name)
     batch = tokenizer(cases["sources"], padding=True, return_tensors="pt")
     assert batch["input_ids"].tolist() == cases["input_ids"]
-    output = opener.from_pretrained(STORED / "pieces").generate(
+    output = opener.from_pretrained(STORED / name).generate(
         **batch, num_return_sequences=3, return_dict_in_generate=True, output_scores=True
     )
     assert output.sequences.tolist() == cases["sequences"]
@@ -94,6 +98,36 @@ def test_a_stored_checkpoint_of_format_2_still_generates_the_same(opener):
 def test_a_bad_config_is_refused(setting, message):
     with pytest.raises(ValueError, match=message):
         AutoConfig.for_model("keyphrase-copynet", **setting)
+
+
+def test_a_stored_checkpoint_keeps_its_dictionary_forms():
+    found = keyphrase_hf.find_keyphrases(
+        "размер ставки вырос", model=STORED / "ranked", language="ru", top_k=None, diversity=0
+    )
+    assert [k["spans"] for k in found if k["phrase"] == "ставка"] == [[[7, 13]]]
+
+
+@pytest.mark.parametrize("opener", [keyphrase_hf.load, AutoTokenizer.from_pretrained])
+def test_a_missing_table_is_named(tmp_path, opener):
+    shutil.copytree(STORED / "ranked", tmp_path, dirs_exist_ok=True)
+    (tmp_path / "memory.safetensors").unlink()
+    with pytest.raises(FileNotFoundError, match=r"memory\.safetensors"):
+        opener(tmp_path)
+
+
+def test_an_older_checkpoint_borrows_the_weights_for_a_vocabulary():
+    found = keyphrase_hf.find_keyphrases("heat pumps", model=STORED / "pieces", vocabulary=["pump"])
+    assert [keyphrase["concept"] for keyphrase in found] == ["pump"]
+
+
+def test_fine_tuning_adds_labels_to_the_web_and_no_words_to_the_memory():
+    pipe = keyphrase_hf.load(STORED / "ranked", device="cpu")
+    rows = [{"title": f"Otter {word}", "keyphrases": ["mammals", "rivers"]} for word in "bcd"]
+    _, tokenizer = learn_labels(pipe.model, pipe.tokenizer, rows)
+    old, new = (LabelMemory(t.tables["memory"]) for t in (pipe.tokenizer, tokenizer))
+    known = tokenizer.lexicon.phrases["en"]
+    assert new.related(known["mammal"]) == [known["river"]]
+    assert new.size == old.size and new.terms.tolist() == old.terms.tolist()
 
 
 def test_load_names_what_is_wrong_with_a_folder(tmp_path):
