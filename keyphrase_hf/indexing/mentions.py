@@ -11,6 +11,8 @@ from keyphrase_hf.text.words import CAPITAL, LOWER, UPPER, Gap, Text
 
 _LATIN = regex.compile(r"\p{Latin}")
 _ACRONYM_LETTERS = 5
+# Before a hyphen these are no nouns: "post-harvest" has no posts.
+_PREFIXES = frozenset(["auto", "counter", "cross", "mini", "post", "pro", "semi", "sub", "vice"])
 
 
 class Mention(NamedTuple):
@@ -30,6 +32,8 @@ def find_mentions(index: ConceptIndex, text: Text, foreign: bool = False) -> lis
     found, reach = [], (0, 0)
     for start, end, forms in sorted(index.matches(words), key=lambda m: (m[0], -m[1])):
         if (end - start == 1 and kinds[start] == FUNCTION) or start < text.title_length < end:
+            continue
+        if end - start == 1 and gaps[end] == Gap.HYPHEN and text.words[start] in _PREFIXES:
             continue
         run, parted = tuple(words[start:end]), max(gaps[start + 1 : end], default=0) > Gap.JOINER
         forms = [f for f in forms if (f.punctuated or not parted) and cases.fit(f, start, end)]

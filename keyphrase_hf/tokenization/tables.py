@@ -16,7 +16,8 @@ def load_tables(parts: Iterable[str], path_of: Callable[[str], Path | str | None
     tables = {}
     for part in parts:
         if not ((path := path_of(part)) and Path(path).is_file()):
-            raise FileNotFoundError(f"The checkpoint has no {path or TABLE_FILES[part]}.")
+            # No OSError, whose message transformers would replace.
+            raise ValueError(f"The checkpoint has no {path or TABLE_FILES[part]}.")
         try:
             tables[part] = load_file(path)
         except SafetensorError as error:

@@ -224,3 +224,8 @@ def test_the_command_refuses(table, flags, message, capsys):
     assert main(["generate", "--text", FARM, *flags]) != 0
     assert message in capsys.readouterr().err
     assert table.read_text(encoding="utf-8") == TABLE
+
+
+@pytest.mark.parametrize(("text", "named"), [("Post-harvest loss", False), ("A fence post", True)])
+def test_a_prefix_names_no_concept(text, named):
+    assert any(k["present"] for k in find_keyphrases(text, vocabulary=["posts"])) == named

@@ -111,7 +111,7 @@ def test_a_stored_checkpoint_keeps_its_dictionary_forms():
 def test_a_missing_table_is_named(tmp_path, opener):
     shutil.copytree(STORED / "ranked", tmp_path, dirs_exist_ok=True)
     (tmp_path / "memory.safetensors").unlink()
-    with pytest.raises(FileNotFoundError, match=r"memory\.safetensors"):
+    with pytest.raises(ValueError, match=r"memory\.safetensors"):
         opener(tmp_path)
 
 

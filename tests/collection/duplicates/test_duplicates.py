@@ -394,7 +394,7 @@ def test_several_formats_share_their_leading_columns(exports):
     first, second = table("out.csv")
     assert list(first) == [
         *("id", "title", "abstract", "year", "doi", "keyphrases", "source_file"),
-        *("TY", "Cited by", "generated_keyphrases"),
+        *("TY", "Cited by", "generated_keyphrases", "generated_scores"),
     ]
     assert list(first.values())[:7] == [
         "10.1/x",
