@@ -19,6 +19,10 @@ class Candidate:
     bar: float = 0.0  # the score that it needs to be in a short list
     overlaps: bool = False  # a better phrase
 
+    @property
+    def is_doubtful(self) -> bool:
+        return self.score < self.bar
+
 
 class Speller(Protocol):
     """One document, as the selection needs it."""

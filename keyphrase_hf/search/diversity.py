@@ -21,7 +21,7 @@ def distinct(
                 yield chosen.add(second_try)
         if candidate is None or chosen.repeats(candidate):
             continue
-        if candidate.score < candidate.bar and diversity < 1 and not speller.places(candidate.key):
+        if candidate.is_doubtful and diversity < 1 and not speller.places(candidate.key):
             yield candidate  # a doubtful absent one is held back already
         elif not chosen.overlaps(candidate.key):
             yield chosen.add(candidate)

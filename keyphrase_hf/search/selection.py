@@ -25,7 +25,7 @@ def select(ranked: Iterable[Candidate], speller: Speller, options: Options) -> l
     if options.diversity:  # by which more may fall under their bar
         ranked = sure_first(distinct(ranked, speller, options.diversity))
     if options.is_short:
-        ranked = (candidate for candidate in ranked if candidate.score >= candidate.bar)
+        ranked = (candidate for candidate in ranked if not candidate.is_doubtful)
     # After `distinct`, or the parts of a banned phrase would take its place.
     for keyphrase in _spelt(ranked, speller, set(map(speller.key, options.banned))):
         if found:
@@ -47,9 +47,7 @@ def _sure_first(
         if len(found) >= DEFAULT_TOP_K:
             yield from waiting
             waiting.clear()
-        elif candidate.score < candidate.bar and (
-            candidate.overlaps or not speller.places(candidate.key)
-        ):
+        elif candidate.is_doubtful and (candidate.overlaps or not speller.places(candidate.key)):
             waiting.append(candidate)
             continue
         yield candidate

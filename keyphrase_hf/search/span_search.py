@@ -6,6 +6,7 @@ every known phrase, so absent ones need no beam at all.
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from itertools import chain, islice
 from typing import Any, NamedTuple, Protocol
 from weakref import WeakKeyDictionary
@@ -153,8 +154,11 @@ class SpanSearch:
 
     def describe(self, proposals: Proposals, options: Options) -> tuple[Phrases, Features]:
         known = self.reader.lexicon.stems(proposals.chunk.texts[0].language.code)
-        memory = LabelMemory(self.reader.tables["memory"])
-        return describe(proposals, known, memory, self.own_labels(options), options.style)
+        return describe(proposals, known, self._memory, self.own_labels(options), options.style)
+
+    @cached_property
+    def _memory(self) -> LabelMemory:
+        return LabelMemory(self.reader.tables["memory"])
 
     def _as_set(self, ranked: Iterable[Candidate], speller: TextSpeller) -> Iterable[Candidate]:
         """By the generation config."""

@@ -9,7 +9,7 @@ import numpy as np
 from keyphrase_hf.text.matching import Key
 from keyphrase_hf.text.words import hash_stems
 from keyphrase_hf.tokenization.chunk import POWERS
-from keyphrase_hf.tokenization.tally import Tally, pick, places_in
+from keyphrase_hf.tokenization.tally import Tally, places_in
 from keyphrase_hf.tokenization.token_ids import MAX_SPAN
 
 
@@ -21,12 +21,13 @@ class PhraseStems:
         self.stems = _stems_of(numbers)
         self.keys = self.stems @ POWERS
         self._by_key = Tally(0, self.keys)
+        self._by_group = np.append(self.numbers[self._by_key.first], -1)
         self._rows = np.full(self.numbers.max(initial=0) + 2, -1)
         self._rows[self.numbers] = np.arange(len(numbers))
 
     def find(self, keys: np.ndarray) -> np.ndarray:
         """Each one's number, or -1."""
-        return pick(self.numbers[self._by_key.first], self._by_key.find(0, keys), -1)
+        return self._by_group[self._by_key.find(0, keys)]
 
     def rows(self, numbers: np.ndarray) -> np.ndarray:
         """-1 for a label of another language."""

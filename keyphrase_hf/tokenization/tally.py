@@ -41,9 +41,9 @@ class Tally:
         return ranks
 
 
-def pick(values: np.ndarray, at: np.ndarray, missing: Any = 0) -> np.ndarray:
-    """`values[at]`, where -1 stands for none."""
-    return np.append(values, missing)[at]
+def pick(values: np.ndarray, at: np.ndarray) -> np.ndarray:
+    """`values[at]`, and 0 where that is -1."""
+    return np.append(values, 0)[at]
 
 
 def places_in(sizes: np.ndarray) -> np.ndarray:

@@ -25,7 +25,6 @@ from .pretrained_pieces import pretrained_pieces
 from .stop_lists import sort_stop_words
 
 VECTORS = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-LEAST_USES = 3  # of a known phrase
 Counts = dict[str, Counter[str]]  # by language
 
 
@@ -69,7 +68,7 @@ def first_weights(
     phrases = [
         phrase
         for phrase in count_phrases(labels, reader)
-        if phrase.uses >= LEAST_USES and _is_native(phrase, reader, in_text, totals)
+        if _is_native(phrase, reader, in_text, totals)
     ]
     return add_phrases(model, reader, phrases[: config["output_vocab_size"] - NUM_CONTROL])
 
