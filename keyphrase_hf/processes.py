@@ -107,6 +107,7 @@ def _start(work: Callable[[Any], Any], lifeline: Any, parents_end: Any) -> None:
     global _work
     _work = work
     parents_end.close()
+    gc.freeze()  # loky collects every second, which would walk the model and copy its pages
     gc.set_threshold(_OBJECTS_A_COLLECTION)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches all; only the parent answers it
     threading.Thread(target=_end_with_parent, args=(lifeline,), daemon=True).start()

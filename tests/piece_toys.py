@@ -12,8 +12,9 @@ from keyphrase_hf import (
 )
 from keyphrase_hf.text.stop_words import STOP_WORDS
 from keyphrase_hf.tokenization.lexicon import Lexicon
-from keyphrase_hf.tokenization.piece_reader import PieceReader, build_backend
+from keyphrase_hf.tokenization.piece_reader import PieceReader
 from keyphrase_hf.tokenization.token_ids import NUM_CONTROL
+from keyphrase_hf.training.pieces.backend import build_backend
 from keyphrase_hf.training.pieces.growing import add_phrases, tokenizer_of
 from keyphrase_hf.training.pieces.known_phrases import count_phrases
 

@@ -5,7 +5,7 @@ from keyphrase_hf.schema.file_readers import FILE_READERS
 
 def lend_file_readers() -> None:
     FILE_READERS.update(vocabulary=_read_concepts, train=_read_indexed, encoder=_open_encoder)
-    FILE_READERS.update(tables=_read_tables)
+    FILE_READERS.update(bundled_table=_read_bundled_table)
 
 
 def _read_concepts(path: str) -> object:
@@ -26,7 +26,7 @@ def _open_encoder(name: str) -> object:
     return SentenceEncoder(name)
 
 
-def _read_tables(model: str) -> object:
+def _read_bundled_table(part: str) -> object:
     from keyphrase_hf.hub.checkpoint import Checkpoint
 
-    return Checkpoint(model).tables()
+    return Checkpoint(None).table(part)

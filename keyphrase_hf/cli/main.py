@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import sys
 from collections.abc import Callable, Sequence
 
@@ -22,6 +23,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if argv is None:  # the process is ours, and its imports and its model make no garbage
         gc.set_threshold(200_000)
         atexit.register(gc.freeze)  # freeing them at exit would take a tenth of a short run
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # more would only spin, waiting for work
     try:
         _run(sys.argv[1:] if argv is None else list(argv))
     except (Exception, KeyboardInterrupt) as error:

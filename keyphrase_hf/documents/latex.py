@@ -41,7 +41,7 @@ _MORE_SYMBOLS = {
 
 def decode_accents(text: str) -> str:
     """Accents alone, for text that may or may not be LaTeX."""
-    return _SURE_ACCENT.sub(_accented, text)
+    return _SURE_ACCENT.sub(_accented, text) if "\\" in text else text
 
 
 def decode_latex(text: str) -> str:

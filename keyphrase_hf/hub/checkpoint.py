@@ -8,15 +8,17 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import orjson
 from safetensors import safe_open
-from tokenizers import Tokenizer
 
 from keyphrase_hf.checkpoints import locate
 from keyphrase_hf.memory.label_memory import LabelMemory
 from keyphrase_hf.schema.stored import check_format
 from keyphrase_hf.search.semantic_web import WEB_FILE, SemanticWeb
 from keyphrase_hf.tokenization.lexicon import LEXICON_FILE, PHRASE_MARK
-from keyphrase_hf.tokenization.tables import TABLE_FILES, Tables, load_tables
+from keyphrase_hf.tokenization.tables import TABLE_FILES, Tables, load_table
+
+from .token_table import TokenTable
 
 Name = str | PathLike[str] | None
 
@@ -50,16 +52,17 @@ class Checkpoint:
             check_format(self.config.get("format_version", 1), "it")
         self._fetch(list(FILES), hub_options)
         self.generation, self.tokenizer_settings = map(self._json, _SETTINGS[1:])
+        self.table_parts = self.tokenizer_settings.get("table_parts", ())
         self.reads_pieces = bool(self.config.get("reads_pieces"))
         if self.reads_pieces:
             self._path(LEXICON_FILE)
 
-    def backend(self) -> Tokenizer:
-        with self.reading("tokenizer.json") as path:
-            backend, size = Tokenizer.from_file(str(path)), self.config["vocab_size"]
-            if backend.id_to_token(size - 1) is None or backend.id_to_token(size) is not None:
-                raise ValueError(f"it has {backend.get_vocab_size():,} tokens, not {size:,}")
-        return backend
+    def tokens(self) -> TokenTable:
+        with self.reading("tokenizer.json") as path:  # the largest part of a short run
+            ids, size = orjson.loads(path.read_bytes())["model"]["vocab"], self.config["vocab_size"]
+            if len(ids) != size:
+                raise ValueError(f"it has {len(ids):,} tokens, not {size:,}")
+            return TokenTable(ids)
 
     def semantic_web(self) -> SemanticWeb | None:
         path = self.folder / WEB_FILE
@@ -67,18 +70,20 @@ class Checkpoint:
 
     def remembered_web(self) -> SemanticWeb | None:
         """The memory's, with its labels spelt out."""
-        if (tables := self.tables().get("memory")) is None:
+        if "memory" not in self.table_parts:
             return None
-        memory, backend = LabelMemory(tables), self.backend()
+        memory, tokens = LabelMemory(self.table("memory")), self.tokens()
         labels = range(len(memory.counts))
-        spelt = [str(backend.id_to_token(label)).removeprefix(PHRASE_MARK) for label in labels]
+        spelt = [str(tokens.id_to_token(label)).removeprefix(PHRASE_MARK) for label in labels]
         # Of two spellings of a phrase, the later wins: the commoner.
         related = ((label, memory.related(label)) for label in reversed(labels))
         return SemanticWeb({spelt[i]: [spelt[j] for j in near] for i, near in related if near})
 
     def tables(self) -> Tables:
-        parts = self.tokenizer_settings.get("table_parts", ())
-        return load_tables(parts, lambda part: self.folder / TABLE_FILES[part])
+        return {part: self.table(part) for part in self.table_parts}
+
+    def table(self, part: str) -> dict[str, np.ndarray]:
+        return load_table(part, self.folder / TABLE_FILES[part])
 
     def weights(
         self,
@@ -110,7 +115,7 @@ class Checkpoint:
             yield path
         except (OSError, ImportError, MemoryError):
             raise
-        except Exception as error:  # tokenizers raises a bare one
+        except Exception as error:  # safetensors raises one of its own
             raise ValueError(f"{path} {fault}: {str(error).rstrip('.')}.") from error
 
     def _fetch(self, files: list[str], hub_options: dict[str, Any]) -> None:

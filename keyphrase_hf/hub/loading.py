@@ -23,7 +23,7 @@ def load_checkpoint(name: Name, **options: Any) -> tuple[Any, KeyphraseTokenizer
         empty = model_class(model_class.config_class.from_dict(checkpoint.config))
     shapes = {name: tuple(tensor.shape) for name, tensor in empty.state_dict().items()}
     checkpoint.weights(shapes, "pt", lambda tensor: tensor.float().numpy())
-    checkpoint.backend()
+    checkpoint.tokens()
     return (
         model_class.from_pretrained(checkpoint.name, use_safetensors=True, **options),
         KeyphraseTokenizer.from_pretrained(checkpoint.name, **hub_options),

@@ -17,7 +17,7 @@ def open_search(checkpoint: Checkpoint) -> SpanSearch | None:
     if config.get("dtype") == "bfloat16":
         return None
     lexicon = Lexicon.load(folder / LEXICON_FILE)
-    reader = PieceReader(checkpoint.backend(), lexicon, config["vocab_size"], checkpoint.tables())
+    reader = PieceReader(checkpoint.tokens(), lexicon, config["vocab_size"], checkpoint.tables())
     reader.semantic_web = checkpoint.semantic_web()
     with checkpoint.reading("config.json", "cannot be used"):
         shapes = weight_shapes(config)

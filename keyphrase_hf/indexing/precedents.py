@@ -21,7 +21,7 @@ LEAST_SHARE = 0.25  # of the vote among a few documents, where one shared word w
 logger = logging.getLogger(__name__)
 
 
-class Votes(NamedTuple):
+class ConceptVotes(NamedTuple):
     shares: np.ndarray  # of each concept among the most similar documents
     refused: list[int]
     uses: np.ndarray  # in all the documents
@@ -46,7 +46,7 @@ class Precedents:
         self.memory = LabelMemory.of(documents, len(self.concepts), words=None)
         self.least_share = LEAST_SHARE * (1 - self.memory.size / UNSEEN)
 
-    def votes(self, text: Text) -> Votes:
+    def votes(self, text: Text) -> ConceptVotes:
         memory, bag, code = self.memory, bag_of(text), text.language.code
         documents, cosines, _ = memory.like(bag, words=None)
         voters = np.flatnonzero(memory.labels.sizes(documents))[:NEIGHBOURS]
@@ -58,7 +58,7 @@ class Precedents:
         def words_of(concept: int) -> Bag:
             return bag_of(self.reader.read(self.concepts[concept].labels_in(code)[:1], code)[0])
 
-        return Votes(shares, memory.refused(bag, words_of, None), memory.counts[:, 0])
+        return ConceptVotes(shares, memory.refused(bag, words_of, None), memory.counts[:, 0])
 
 
 @lru_cache(maxsize=2)

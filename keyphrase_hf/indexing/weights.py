@@ -13,9 +13,9 @@ def concept_weights(tables: Tables) -> Mapping[str, np.ndarray]:
     """A checkpoint without its own takes the bundled model's."""
     if "concepts" in tables:
         return tables["concepts"]
-    if "tables" not in FILE_READERS:
+    if "bundled_table" not in FILE_READERS:
         raise ImportError("For a vocabulary with this checkpoint, import keyphrase_hf first.")
-    return FILE_READERS["tables"]("compact")["concepts"]
+    return FILE_READERS["bundled_table"]("concepts")
 
 
 def log_odds(features: Mapping[str, Any], weights: Mapping[str, np.ndarray], stage: str) -> Any:

@@ -113,11 +113,7 @@ class LabelMemory:
         documents, products = self.postings.gather(rows[asked], weights[asked])
         sums = np.zeros(self.size, np.float32)
         np.add.at(sums, documents, products)
-        if len(documents) > (most := VOTERS * len(asked)):  # each may be there once a word
-            reached = sums[documents]
-            documents = documents[reached >= np.partition(reached, -most)[-most]]
-        documents = np.unique(documents)
-        documents = documents[np.argsort(-sums[documents], kind="stable")[:VOTERS]]
+        documents = _largest(sums, VOTERS)
         return Likeness(documents, sums[documents] / (length or 1), sums[documents] > SAME * whole)
 
     def refused(self, bag: Bag, bag_of_label: Callable[[int], Bag], words: int | None) -> list[int]:
@@ -153,6 +149,13 @@ def bag_of(text: Text) -> Bag:
 
 def _weights(counts: np.ndarray, spread: np.ndarray, size: int) -> np.ndarray:
     return (1 + np.log(counts)) * np.log((size + UNSEEN) / (spread + 0.5))
+
+
+def _largest(values: np.ndarray, count: int) -> np.ndarray:
+    """The places of so many positive ones, largest first. The peaks of stretches set a floor."""
+    peaks = np.maximum.reduceat(values, np.arange(0, len(values), len(values) // (4 * count) + 1))
+    at = np.flatnonzero(values >= np.sort(peaks)[-count:].min().clip(min=1e-30))
+    return at[np.argsort(-values[at], kind="stable")[:count]]
 
 
 def _flat(lists: Iterable[Collection[int]]) -> np.ndarray:

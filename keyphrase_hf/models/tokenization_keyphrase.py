@@ -18,7 +18,7 @@ from keyphrase_hf.search.semantic_web import WEB_FILE, SemanticWeb
 from keyphrase_hf.tokenization.lexicon import LEXICON_FILE, Lexicon
 from keyphrase_hf.tokenization.piece_reader import PieceReader
 from keyphrase_hf.tokenization.reader import MAX_NEIGHBOUR_TOKENS, LabelForm, Reader, cut_labels
-from keyphrase_hf.tokenization.tables import TABLE_FILES, Tables, load_tables
+from keyphrase_hf.tokenization.tables import TABLE_FILES, Tables, load_table
 from keyphrase_hf.tokenization.token_ids import (
     CONTROL_TOKENS,
     IGNORE,
@@ -78,7 +78,7 @@ class KeyphraseTokenizer(PrivatePushes, TokenizersBackend):
         self.lexicon = Lexicon.load(lexicon_file) if lexicon_file else lexicon
         files = {part: kwargs.pop(f"{part}_file", None) for part in TABLE_FILES}
         parts = kwargs.pop("table_parts", ())
-        self.tables = tables or load_tables(parts, files.get)
+        self.tables = tables or {part: load_table(part, files.get(part)) for part in parts}
         self._reader: Reader | None = None
         self.present_first = present_first
         self.between_words, self.max_label_length = between_words, max_label_length

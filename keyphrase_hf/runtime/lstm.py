@@ -5,40 +5,45 @@ from itertools import pairwise
 
 import numpy as np
 
-_CACHE_LINE = 64  # bytes
+from keyphrase_hf.schema.batching import chunks_by_weight
+
+from .dense import aligned
+
+_ROWS = 30  # steps with fewer have their inputs multiplied together
+_HALF, _ONE = np.array(0.5, np.float32), np.array(1, np.float32)  # a float is converted each time
 
 
 class Lstm:
-    """D cells side by side, each of size H."""
+    """D cells side by side, each of size H. An input is (D, rows, E + 1), and ends in a 1."""
 
     def __init__(self, weights: Mapping[str, np.ndarray], *names: str) -> None:
         """Each of `names` has a {} for such a part as "weight_ih"."""
 
         def by_gate(part: str) -> np.ndarray:
-            stacked = np.array([weights[name.format(part)] for name in names])  # (D, 4 H, *)
+            stacked = np.array([weights[name.format(part)] for name in names], np.float32)
             gates = stacked.reshape(len(names), 4, stacked.shape[1] // 4, -1).transpose(1, 0, 3, 2)
             # sigmoid(x) is (1 + tanh(x / 2)) / 2, so one tanh serves all four gates.
-            return gates * np.array([0.5, 0.5, 1, 0.5], np.float32)[:, None, None, None]
+            return np.array([gates[0] / 2, gates[1] / 2, gates[3] / 2, gates[2]])
 
-        self.weight = _aligned(np.concatenate([by_gate("weight_ih"), by_gate("weight_hh")], 2))
-        self.bias = np.ascontiguousarray(by_gate("bias_ih") + by_gate("bias_hh"))  # (4, D, 1, H)
-        self.size = self.bias.shape[-1]
+        bias = by_gate("bias_ih") + by_gate("bias_hh")  # (4, D, 1, H)
+        self.from_input = aligned(np.concatenate([by_gate("weight_ih"), bias], 2))
+        self.from_hidden = aligned(by_gate("weight_hh"))
+        self.size = bias.shape[-1]
 
     def step(
-        self, inputs: np.ndarray, hidden: np.ndarray, cell: np.ndarray
+        self, given: np.ndarray, hidden: np.ndarray, cell: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        """The inputs are (D, rows, E), and the states (D, rows, H)."""
-        gates = np.concatenate([inputs, hidden], -1) @ self.weight
-        gates += self.bias
-        enter, keep, new, leave = np.tanh(gates, out=gates)
-        gates[:2] += 1
+        """`given` is the input times `from_input`, and the states are (D, rows, H)."""
+        gates = hidden @ self.from_hidden
+        gates += given
+        enter, keep, leave, new = np.tanh(gates, out=gates)
+        gates[:3] += _ONE
         enter *= new
         keep *= cell
         keep += enter
-        keep *= 0.5
-        leave += 1
+        keep *= _HALF
         leave *= np.tanh(keep, out=new)
-        leave *= 0.5
+        leave *= _HALF
         return leave, keep
 
     def both_ways(self, sequences: Sequence[np.ndarray]) -> list[np.ndarray]:
@@ -48,22 +53,25 @@ class Lstm:
         # The N words in the order of reading. Each step drops the sequences that have ended.
         steps, rows = (lengths > np.arange(lengths[0])[:, None]).nonzero()
         words = np.stack([(ends - lengths)[rows] + steps, ends[rows] - 1 - steps])  # (2, N)
-        cells = 2 * words + [[0], [1]]
+        cells, bounds = 2 * words + [[0], [1]], pairwise([0, *np.bincount(steps).cumsum().tolist()])
 
-        inputs = np.concatenate(sequences)
+        inputs = with_ones(sequences)
         states = np.empty((2 * len(inputs), self.size), np.float32)
         hidden, cell = np.zeros((2, 2, len(lengths), self.size), np.float32)
-        for start, end in pairwise([0, *np.bincount(steps).cumsum().tolist()]):
-            now, n = inputs.take(words[:, start:end], 0), end - start
-            hidden, cell = self.step(now, hidden[:, :n], cell[:, :n])
-            states[cells[:, start:end]] = hidden
+        for block in chunks_by_weight(bounds, lambda step: step[1] - step[0], _ROWS):
+            first, last = block[0][0], block[-1][1]
+            given, outputs = inputs.take(words[:, first:last], 0) @ self.from_input, []
+            for start, end in block:
+                now, n = given[:, :, start - first : end - first], end - start
+                hidden, cell = self.step(now, hidden[:, :n], cell[:, :n])
+                outputs.append(hidden)
+            states[cells[:, first:last]] = np.concatenate(outputs, 1)
         return np.split(states.reshape(len(inputs), -1), ends[:-1])
 
 
-def _aligned(values: np.ndarray) -> np.ndarray:
-    """A copy that starts a cache line. A small product reads it in place, a sixth more quickly."""
-    room = np.empty(values.nbytes + _CACHE_LINE, np.uint8)
-    start = -room.ctypes.data % _CACHE_LINE
-    copy = room[start : start + values.nbytes].view(values.dtype).reshape(values.shape)
-    copy[...] = values
-    return copy
+def with_ones(parts: Sequence[np.ndarray]) -> np.ndarray:
+    """Their rows, with a last column that takes the bias."""
+    joined = np.empty((sum(map(len, parts)), parts[0].shape[1] + 1), np.float32)
+    np.concatenate(parts, out=joined[:, :-1])
+    joined[:, -1] = 1
+    return joined

@@ -6,6 +6,7 @@ recurrence run for the whole batch. Shapes: B windows, longest first; L words in
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
+from operator import call
 from typing import NamedTuple
 
 import numpy as np
@@ -29,9 +30,15 @@ from keyphrase_hf.tokenization.token_ids import (
 )
 from keyphrase_hf.tokenization.windows import Window
 
-from .lstm import Lstm
+from .dense import Dense
+from .lstm import Lstm, with_ones
 
 PIECE_VECTORS = "encoder.words.weight"
+_LAYERS = """encoder.widen encoder.narrow span_head.document decoder.bridge decoder.tracked_state
+    decoder.attention decoder.continuation decoder.readout decoder.gate decoder.topic
+    decoder.phrases""".split()  # noqa: SIM905
+_VECTORS = """encoder.features encoder.likeness span_head.sizes span_head.counts span_head.usage
+    span_head.score decoder.kinds decoder.salience""".split()  # noqa: SIM905
 _SHIFTS, _SIZES = np.array(PIECE_FIELDS).T
 _FIRST_ROWS = _SIZES.cumsum() - _SIZES
 
@@ -70,28 +77,21 @@ class NumpyNetwork:
     def __init__(self, weights: Mapping[str, np.ndarray], in_sequence: bool) -> None:
         """With `in_sequence`, the decoder writes all phrases as one target."""
         self.pieces, self.uses = weights[PIECE_VECTORS], weights["span_head.uses"]
-        self.w = w = {
-            name.removesuffix(".weight"): values.astype(np.float32, copy=False)
-            for name, values in weights.items()
-            if name != PIECE_VECTORS
+        self.num_phrases, self.in_sequence = len(weights["decoder.phrases.weight"]), in_sequence
+        self.encoder = Lstm(weights, "encoder.rightward.{}_l0", "encoder.leftward.{}_l0")
+        self.decoder = Lstm(weights, "decoder.cell.{}")
+        self.layers = {
+            name: Dense(weights[f"{name}.weight"], weights.get(f"{name}.bias")) for name in _LAYERS
         }
-        for name in ("encoder.widen", "encoder.narrow", "decoder.phrases"):
-            w[name] = np.asfortranarray(w[name])  # the largest products: BLAS need not transpose
-        self.in_sequence, self.num_phrases = in_sequence, len(w["decoder.phrases"])
-        self.encoder = Lstm(w, "encoder.rightward.{}_l0", "encoder.leftward.{}_l0")
-        self.decoder = Lstm(w, "decoder.cell.{}")
-        self.features = np.vstack([w["encoder.features"], w["encoder.likeness"].T])
-        self.span_parts = np.array(
-            [part.T for part in np.split(w["span_head.parts"], 3)], order="C"
-        )
+        self.w = w = {name: weights[f"{name}.weight"].astype(np.float32) for name in _VECTORS}
+        self.features = Dense(np.hstack([w["encoder.features"].T, w["encoder.likeness"]]))
+        self.span_parts = list(map(Dense, np.split(weights["span_head.parts.weight"], 3)))
+        self.kinds = Dense(weights["decoder.output_weight"], weights["decoder.output_bias"])
         facts = w["span_head.sizes"][:, None, None] + w["span_head.counts"][:, None]
         self.span_facts = (facts + w["span_head.usage"]).reshape(-1, facts.shape[-1])
 
     def linear(self, name: str, inputs: np.ndarray) -> np.ndarray:
-        outputs = inputs @ self.w[name].T
-        if f"{name}.bias" in self.w:
-            outputs += self.w[f"{name}.bias"]
-        return outputs
+        return self.layers[name](inputs)
 
     def encode(self, windows: Sequence[Window]) -> list[Encoded]:
         vectors, inputs = zip(*(self._embed(w.token_type_ids) for w in windows), strict=True)
@@ -112,13 +112,13 @@ class NumpyNetwork:
         vectors *= (1 / counts).astype(np.float32)[:, None]
 
         # A word's facts, one-hot, then its cosines with the text and with the title.
-        known = np.zeros((len(facts), len(self.features)), np.float32)
+        known = np.zeros((len(facts), _SIZES.sum() + 2), np.float32)
         hot = (facts[:, None] >> _SHIFTS & _SIZES - 1) + _FIRST_ROWS
         known[np.arange(len(facts))[:, None], hot] = 1
         norms, content = _norms(vectors), facts & KIND.bits == 0
         gists = np.array([content, content & (facts & TITLE > 0)]) / norms @ vectors
         known[:, -2:] = vectors @ gists.T / (norms[:, None] * _norms(gists))
-        inputs = known @ self.features
+        inputs = self.features(known)
         inputs += vectors
         inputs += self.linear("encoder.narrow", _relu(self.linear("encoder.widen", inputs)))
         return vectors, inputs
@@ -130,8 +130,8 @@ class NumpyNetwork:
             edges, ends = np.zeros(len(states), bool), of.starts + of.sizes - 1
             edges[of.starts] = edges[ends] = True
             rows = edges.cumsum() - 1
-            first, last = states[edges] @ self.span_parts[:2]
-            inner = states @ self.span_parts[2]
+            at_edges = states[edges]
+            first, last, inner = map(call, self.span_parts, [at_edges, at_edges, states])
             first += self.linear("span_head.document", _mean(states))
             sums = np.empty((of.sizes.max(initial=1), *inner.shape), np.float32)  # by size, start
             sums[0] = inner
@@ -167,7 +167,7 @@ class NumpyNetwork:
             on_end[at] = attention @ (ids[:, None] == ends).sum(1, np.float32)
 
         features = np.tanh(self.linear("decoder.readout", np.hstack([hidden, context])))
-        kinds = features @ self.w["decoder.output_weight"].T + self.w["decoder.output_bias"]
+        kinds = self.kinds(features)
         kinds[rows.sizes > 0, PHRASE] = -np.inf
         gate = self.linear("decoder.gate", np.hstack([context, hidden, inputs]))
         generate, copy = _softmax(np.hstack([gate, np.zeros_like(gate)])).T
@@ -200,10 +200,11 @@ class NumpyNetwork:
         bridged = self.linear("decoder.bridge", np.reshape(summaries, (len(encoded), -1)))
         hidden, cell = np.zeros((2, 1, len(inputs), self.decoder.size), np.float32)
         hidden[0, rows.sizes == 0] = np.tanh(bridged)
+        given = with_ones([inputs]) @ self.decoder.from_input
         for size in range(rows.sizes.max() + 1):
             at = (rows.sizes == size).nonzero()[0]
             before = hidden[:, rows.parents[at]], cell[:, rows.parents[at]]
-            hidden[:, at], cell[:, at] = self.decoder.step(inputs[None, at], *before)
+            hidden[:, at], cell[:, at] = self.decoder.step(given[:, :, at], *before)
         return inputs, hidden[0]
 
     def _known(self, encoded: Sequence[Encoded]) -> np.ndarray:
@@ -214,11 +215,14 @@ class NumpyNetwork:
             gists.append(salience @ states)
             meanings.append(salience @ vectors)
         topics = self.linear("decoder.topic", np.array(gists)) + meanings
-        return _softmax(self.linear("decoder.phrases", topics))
+        shares = self.linear("decoder.phrases", topics)
+        for row in shares:  # which fits the cache
+            _softmax(row)
+        return shares
 
 
 def _mean(rows: np.ndarray) -> np.ndarray:
-    return np.full(len(rows), 1 / len(rows), np.float32) @ rows
+    return np.full((1, len(rows)), 1 / len(rows), np.float32) @ rows
 
 
 def _softmax(values: np.ndarray) -> np.ndarray:

@@ -80,7 +80,7 @@ class SpanSearch:
             self.own_labels(options)  # once, before any process is forked
 
     def batch_size(self, options: Options) -> int:
-        return 30  # OpenBLAS has a quicker way for a product of up to a million terms
+        return 60  # OpenBLAS has a quicker way for a product of up to a million terms
 
     def windows(self, texts: Sequence[Text], options: Options) -> list[list[Window]]:
         parts = [matter_windows(text, self.size) for text in texts]

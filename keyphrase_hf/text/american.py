@@ -38,7 +38,7 @@ _AMERICAN = [
 _MAYBE_BRITISH = re.compile("|".join(pattern.pattern for pattern, _ in _AMERICAN))
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 15)
 def american(word: str) -> str:
     """For a lower-case word in the singular."""
     if _MAYBE_BRITISH.search(word):

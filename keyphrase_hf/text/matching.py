@@ -12,7 +12,7 @@ Span = tuple[int, int]
 Stemmer = Callable[[str], str]
 
 WORD = re.compile(r"[^\W_]+")
-stem = lru_cache(maxsize=1 << 16)(porter_stem)
+stem = lru_cache(maxsize=1 << 15)(porter_stem)
 
 
 def match_key(text: str, word: re.Pattern[str] = WORD, stem: Stemmer = stem) -> Key:

@@ -187,7 +187,7 @@ def normalise(spelling: str) -> str:
     return spelling.lower()
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 15)
 def _describe(spelling: str) -> tuple[str, bytes]:
     """The word in lower case, and a byte for each field of `Shapes`."""
     word = normalise(spelling)

@@ -2,14 +2,13 @@
 
 import unicodedata
 from array import array
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 import regex
-from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
 from keyphrase_hf.schema.document import Source
 from keyphrase_hf.schema.options import STYLES, check_style
@@ -18,12 +17,11 @@ from keyphrase_hf.text.matching import Key
 from keyphrase_hf.text.words import Gap, Text
 from keyphrase_hf.tokenization.chunk import Chunk
 from keyphrase_hf.tokenization.lexicon import PHRASE_MARK, Lexicon
-from keyphrase_hf.tokenization.reader import LabelForm, Reader
+from keyphrase_hf.tokenization.reader import LabelForm, Reader, Tokens
 from keyphrase_hf.tokenization.tables import Tables
 from keyphrase_hf.tokenization.tally import Tally, places_in
 from keyphrase_hf.tokenization.targets import check_keyphrases
 from keyphrase_hf.tokenization.token_ids import (
-    CONTROL_TOKENS,
     EOS,
     FACTS,
     MAX_PIECES,
@@ -46,27 +44,17 @@ _LONGEST_PIECE = 16
 _LETTERS = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 
 
-def build_backend(phrases: Iterable[str], pieces: Iterable[str]) -> Tokenizer:
-    """The control tokens, the phrases that can be generated, then the pieces of words."""
-    tokens = [*CONTROL_TOKENS, *(PHRASE_MARK + phrase for phrase in phrases), *pieces]
-    ids = {token: i for i, token in enumerate(tokens)}
-    backend = Tokenizer(models.WordPiece(ids, unk_token=CONTROL_TOKENS[UNK]))
-    backend.normalizer = normalizers.Sequence([normalizers.NFKC(), normalizers.Lowercase()])
-    backend.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
-    return backend
-
-
 class PieceReader(Reader):
     """A word's id is that of its piece, or one of the window's own if it has several."""
 
     def __init__(
-        self, backend: Tokenizer, lexicon: Lexicon, vocab_size: int, tables: Tables | None = None
+        self, backend: Tokens, lexicon: Lexicon, vocab_size: int, tables: Tables | None = None
     ) -> None:
         super().__init__(backend, vocab_size)
         self.lexicon, self.tables = lexicon, tables or {}
         self.forms = Forms(self.tables["forms"]) if "forms" in self.tables else None
-        self._split = backend.model.tokenize
-        self.pieces = lru_cache(maxsize=1 << 16)(self._pieces)
+        self._split = partial(word_pieces, token_to_id=backend.token_to_id)
+        self.pieces = lru_cache(maxsize=1 << 15)(self._pieces)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.backend, self.lexicon, self.vocab_size, self.tables)  # no cache
@@ -172,9 +160,9 @@ class PieceReader(Reader):
 
     def _pieces(self, word: str) -> "array[int]":
         """MAX_PIECES ids. A longer word loses its middle."""
-        ids = [piece.id for piece in self._split(word)] or [UNK]
+        ids = self._split(word) or [UNK]
         if ids == [UNK] and self.lexicon.format_version >= 3:  # a half space, or a bracket
-            ids = [piece.id for run in _LETTERS.findall(word) for piece in self._split(run)] or ids
+            ids = [piece for run in _LETTERS.findall(word) for piece in self._split(run)] or ids
         if len(ids) > MAX_PIECES:
             ids = [*ids[: MAX_PIECES - 1], ids[-1]]
         return array("i", ids + [PAD] * (MAX_PIECES - len(ids)))
@@ -193,3 +181,17 @@ class PieceReader(Reader):
             words.append(run[start:end])
             start = end
         return words
+
+
+def word_pieces(word: str, token_to_id: Callable[[str], int | None]) -> list[int]:
+    """WordPiece: the longest piece each time, from the left. UNK alone, if a letter has none."""
+    ids, mark = [], ""
+    while word:
+        for end in range(len(word), 0, -1):
+            if (token := token_to_id(mark + word[:end])) is not None:
+                break
+        else:
+            return [UNK]
+        ids.append(token)
+        word, mark = word[end:], CONTINUATION
+    return ids

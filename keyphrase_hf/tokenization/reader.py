@@ -5,14 +5,20 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from tokenizers import Tokenizer
-
 from keyphrase_hf.schema.document import Source
 from keyphrase_hf.tokenization.lexicon import PHRASE_MARK
 from keyphrase_hf.tokenization.token_ids import EOS, NUM_CONTROL, SEP, SPACE
 from keyphrase_hf.tokenization.windows import Window, cover
 
 MAX_NEIGHBOUR_TOKENS = 64
+
+
+class Tokens(Protocol):
+    """A `tokenizers.Tokenizer`, or a `TokenTable`."""
+
+    def token_to_id(self, token: str, /) -> int | None: ...
+
+    def id_to_token(self, token: int, /) -> str | None: ...
 
 
 class Hints(Protocol):
@@ -51,7 +57,7 @@ class Reader(ABC):
 
     semantic_web: Hints | None = None
 
-    def __init__(self, backend: Tokenizer, vocab_size: int) -> None:
+    def __init__(self, backend: Tokens, vocab_size: int) -> None:
         self.backend: Any = backend
         self.vocab_size = vocab_size
 

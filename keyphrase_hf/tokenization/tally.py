@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 _KEY_BITS = 44  # of a key, which may be any integer; the rest of an id is its owner's
+_PAST_ALL = np.array([np.iinfo(np.int64).max])
 
 
 class Tally:
@@ -16,7 +17,7 @@ class Tally:
         self.first = np.full(len(ids), len(keys))  # each group's first item
         np.minimum.at(self.first, self.groups, np.arange(len(keys)))
         self.owners, self.keys = ids >> _KEY_BITS, keys[self.first]
-        self._ids = np.append(ids, np.iinfo(np.int64).max)
+        self._ids = np.concatenate([ids, _PAST_ALL])
         self.weights = self.total(weights)
 
     def total(self, values: np.ndarray | None) -> np.ndarray:

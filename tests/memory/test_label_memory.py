@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from safetensors.numpy import load, save
 
-from keyphrase_hf.memory.label_memory import WORDS, Labelled, LabelMemory, bag_of
+from keyphrase_hf.memory.label_memory import UNSEEN, VOTERS, WORDS, Labelled, LabelMemory, bag_of
 from keyphrase_hf.memory.sparse_table import SparseTable
 from keyphrase_hf.memory.votes import Votes, mention_finder
 
@@ -41,6 +41,21 @@ def votes(memory, text, field="shares"):
 def as_dict(tally, owner):
     own = tally.owners == owner
     return dict(zip(tally.keys[own].tolist(), tally.weights[own].tolist(), strict=True))
+
+
+@pytest.mark.parametrize("size", [1, 39, 41, 170, 3000])
+def test_the_voters_are_the_nearest_of_all(size):
+    draw = np.random.default_rng(size)
+    bags = [
+        np.unique(draw.integers(400, size=9, dtype="I"), return_counts=True) for _ in range(size)
+    ]
+    memory = LabelMemory.of([Labelled(bag, [0]) for bag in bags], 1)
+    found = memory.like(bags[0])
+    weights = (1 + np.log(bags[0][1])) * np.log(
+        (size + UNSEEN) / (memory.spread[rows := memory.terms.searchsorted(bags[0][0])] + 0.5)
+    )
+    sums = np.bincount(*memory.postings.gather(rows, weights), size)
+    assert sums[found.documents] == pytest.approx(np.sort(sums[sums > 0])[::-1][:VOTERS])
 
 
 def test_like_documents_vote(memory):

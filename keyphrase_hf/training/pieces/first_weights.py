@@ -15,8 +15,9 @@ from keyphrase_hf.schema.stored import FORMAT_VERSION
 from keyphrase_hf.text.languages import ENGLISH, Languages
 from keyphrase_hf.text.words import Gap, Text
 from keyphrase_hf.tokenization.lexicon import Lexicon
-from keyphrase_hf.tokenization.piece_reader import PieceReader, build_backend
+from keyphrase_hf.tokenization.piece_reader import PieceReader
 from keyphrase_hf.tokenization.token_ids import NUM_CONTROL
+from keyphrase_hf.training.pieces.backend import build_backend
 from keyphrase_hf.training.presets import Settings
 
 from .growing import add_phrases

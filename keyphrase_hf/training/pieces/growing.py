@@ -9,8 +9,9 @@ from torch.nn import functional as F
 
 from keyphrase_hf.models.tokenization_keyphrase import KeyphraseTokenizer
 from keyphrase_hf.tokenization.lexicon import PHRASE_MARK, Lexicon
-from keyphrase_hf.tokenization.piece_reader import PieceReader, build_backend
+from keyphrase_hf.tokenization.piece_reader import PieceReader
 from keyphrase_hf.tokenization.token_ids import NUM_CONTROL, PAD
+from keyphrase_hf.training.pieces.backend import build_backend
 
 from .known_phrases import KnownPhrase
 

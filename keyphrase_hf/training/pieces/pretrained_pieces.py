@@ -15,7 +15,8 @@ from torch.nn import functional as F
 
 from keyphrase_hf.text.word_patterns import RUN_ON, UNSPACED
 from keyphrase_hf.text.words import normalise
-from keyphrase_hf.tokenization.piece_reader import CONTINUATION, build_backend
+from keyphrase_hf.tokenization.piece_reader import CONTINUATION
+from keyphrase_hf.training.pieces.backend import build_backend
 
 SPREAD = 0.4  # of a vector's values
 _START = "▁"  # SentencePiece's mark of a word's first piece
