@@ -81,11 +81,9 @@ class Finder:
     @cached_property
     def can_learn(self) -> bool:
         """Whether the model takes `train` without a vocabulary."""
-        try:
-            self.check(train=[{"abstract": "rent", "keyphrases": ["rent"]}])
-        except ValueError:
-            return False
-        return True
+        from keyphrase_hf.hub.checkpoint import Checkpoint
+
+        return "ranker" in Checkpoint(self.model).table_parts
 
     def warm_up(self, **options: Any) -> None:
         self.submit(_WARM_UP, **options)

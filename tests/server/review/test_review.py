@@ -107,6 +107,11 @@ def test_only_a_model_with_a_ranker_learns_without_a_thesaurus():
     assert Finder(None).can_learn and not Finder(str(ROOT / "tests/checkpoints/pieces")).can_learn
 
 
+def test_a_busy_finder_still_can_learn(monkeypatch):
+    monkeypatch.setattr("keyphrase_hf.server.finding.MAX_REQUESTS", 0)
+    assert Finder(None).can_learn
+
+
 def test_accepting_teaches_like_documents(indexed):
     assert "Medieval poetry" not in indexed.phrases("2-3")
     assert indexed.decide("1-2", "medieval poetry", True)["phrase"]["concept"] == "urn:x:poetry"
