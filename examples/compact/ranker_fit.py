@@ -63,7 +63,10 @@ def _cases(lesson: Lesson) -> list[Case]:
     found = search_windows(_search, _search.windows(texts, options), options)
     for code, at, proposals in by_language(texts, found):
         phrases, features = _search.describe(proposals, options)
-        gold = _gold([lesson.documents[i] for i in at], _search.reader, code)
+        documents = [lesson.documents[i] for i in at]
+        readers = np.array([document.get("readers", 0) for document in documents])
+        features = {"readers": readers[phrases.owners]} | features
+        gold = _gold(documents, _search.reader, code)
         chosen, names = gold.find(phrases.owners, phrases.keys) >= 0, tuple(features)
         matrix = as_matrix(features, names).astype(np.float16)
         cases.append(Case(names, matrix, chosen, lesson.weight))

@@ -1,6 +1,7 @@
 """What the ranker learns from: documents that neither the network nor the memory has seen."""
 
 import random
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -20,6 +21,11 @@ VALIDATION = {
 }
 OWN_SIZES, OWN_QUERIES = (3, 30, 200, 600), 50
 EVERYDAY_WEIGHT = 3  # as the default's own labeller has few documents
+# The only whole papers also have readers' labels, thrice as many as an author's. A feature that is
+# 0 in use takes the credit for that on their abstracts, and half of it on the papers: with all of
+# it, their lists had more fragments.
+READERS = {"long/semeval-validation": 0.5}
+SHORT_TEXTS = Path(__file__).with_name("short_texts.txt")
 
 
 class Lesson(NamedTuple):
@@ -33,7 +39,7 @@ class Lesson(NamedTuple):
 
 def unseen_documents(data: Path, mix: Sequence[Row]) -> list[Row]:
     validation = [
-        row | {"style": style and style_of(row["source"], style)}
+        row | {"style": style and style_of(row["source"], style), "readers": READERS.get(name, 0)}
         for name, style in VALIDATION.items()
         for row in read_rows(data, name)
     ]
@@ -47,12 +53,35 @@ def plain_lessons(unseen: Sequence[Row]) -> Iterator[Lesson]:
         by_style[document["style"]].append(document)
     authors, indexers = by_style["author"], by_style["indexer"]
     yield Lesson(by_style[None], weight=EVERYDAY_WEIGHT)
+    yield Lesson(list(_short_texts()), weight=EVERYDAY_WEIGHT)
+    yield Lesson(list(_sentences(by_style[None])))
     yield Lesson(authors + [d for d in indexers if d["language"] != "en"])
     yield Lesson([d | {"abstract": ""} for d in authors[::12] if d["title"]])
     yield Lesson([d | {"title": ""} for d in authors[1::12]])
+    papers = [d for d in authors if d.get("readers")]
+    abstracts = [d | {"abstract": d["abstract"].split("\n")[0], "readers": 1} for d in papers]
+    yield Lesson(abstracts, weight=2)
     yield Lesson(authors[2::8], "author")
     yield Lesson(indexers, "indexer")
     yield Lesson(by_style["tags"], "tags")
+
+
+def _short_texts() -> Iterator[Row]:
+    """Most other texts of one sentence are small talk, which would make shortness its sign."""
+    for line in SHORT_TEXTS.read_text(encoding="utf-8").splitlines()[1:]:
+        code, marked = line.split(" ", 1)
+        text, labels = re.sub(r"[][]", "", marked), re.findall(r"\[(.+?)]", marked)
+        yield {"title": "", "abstract": text, "keyphrases": labels, "language": code}
+
+
+def _sentences(documents: Sequence[Row]) -> Iterator[Row]:
+    """Each one's title or sentence that has the most labels for its length, with just those."""
+    for document in documents:
+        labels = document["keyphrases"]
+        parts = [document["title"], *re.split(r"(?<=[.!?])\s+|[\n。]", document["abstract"])]
+        text = max(parts, key=lambda part: sum(k in part for k in labels) / (len(part) + 40))
+        if held := [label for label in labels if label in text]:
+            yield {"title": "", "abstract": text, "keyphrases": held}
 
 
 def own_lessons(unseen: Sequence[Row], mix: Sequence[Row], labelled: bool) -> Iterator[Lesson]:

@@ -167,6 +167,7 @@ def _texts(of: Proposals) -> dict[str, np.ndarray]:
         "titled": np.array([text.title_length > 0 for text in chunk.texts]),
         "unspaced": unspaced / chunk.lengths.clip(min=1),
         **dict(zip(("any_known", "any_unknown", "nothing"), _log(of.instead), strict=True)),
+        "something": _log(1 - of.instead[2]),  # small talk differs from a short text near 0
     }
 
 

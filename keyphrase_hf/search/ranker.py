@@ -26,7 +26,7 @@ class Ranker:
 
 
 def as_matrix(features: Features, names: Sequence[str]) -> np.ndarray:
-    """(C, F). Those of a memory that was not given are 0."""
+    """(C, F). One that is missing is 0, such as those of a memory that was not given."""
     matrix = np.empty((len(names), len(features["present"])), np.float32)
     for row, name in zip(matrix, names, strict=True):
         row[:] = features.get(name, 0)

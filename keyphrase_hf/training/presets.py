@@ -40,7 +40,7 @@ PRESETS = {
             "keep_above": 0.002,
             "decoder_weight": 0.3,
             "absent_weight": 0.5,
-            "diversity": 0.75,
+            "diversity": 0.72,
             "max_words": 8,
         },
         metric="f1@10",  # the user's absent labels count

@@ -59,8 +59,7 @@ def missed(*case):
             ["photosynthesis", "chlorophyll"],
             "\n|-|^synthesis",
         ),
-        ("Winter wheat--unlike maize--needs frost.", ["maize"], "-"),
-        missed("Winter wheat--unlike maize--needs frost.", ["winter wheat", "maize"], "-"),
+        ("Winter wheat--unlike maize--needs frost.", ["winter wheat", "maize"], "-"),
         ("From Java to .NET and C#. We compare C++ with C#.", [".net", "c#", "c++"], "^(net|c)$"),
         (
             "For boiler repair write to help@example.org, or call 555-0142.",

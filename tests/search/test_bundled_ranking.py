@@ -30,12 +30,27 @@ def scores(source, **options):
         "Thanks, that worked!",
         "Sounds good, see you then.",
         "Hi Anna, I am out of the office until Monday and will answer your email then. Best, Tom",
+        "I am out of the office until Monday and will reply to your email when I return.",
         "Danke, das hat geklappt!",
         "Muchas gracias, hasta mañana.",
     ],
 )
 def test_a_text_about_nothing_has_no_likely_phrase(text):
     assert scores(text, min_score=0.3) == {}
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("Password reset link does not work", "Password reset link"),
+        ("Winter wheat yields fell after the spring drought.", "Winter wheat"),
+        ("How do I cancel my subscription?", "subscription"),
+        ("Le colis est arrivé cassé.", "colis"),
+        ("手机电池耗电太快", "手机电池"),
+    ],
+)
+def test_one_short_sentence_is_not_small_talk(text, wanted):
+    assert wanted in scores(text, min_score=0.3)
 
 
 def test_min_score_keeps_the_start_of_the_list():
