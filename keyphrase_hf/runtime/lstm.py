@@ -1,6 +1,6 @@
 """torch's LSTM cell in NumPy."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from itertools import pairwise
 
 import numpy as np
@@ -14,7 +14,7 @@ _HALF, _ONE = np.array(0.5, np.float32), np.array(1, np.float32)  # a float is c
 
 
 class Lstm:
-    """D cells side by side, each of size H. An input is (D, rows, E + 1), and ends in a 1."""
+    """D cells side by side, each of size H. An input has E values, and then a 1 for the bias."""
 
     def __init__(self, weights: Mapping[str, np.ndarray], *names: str) -> None:
         """Each of `names` has a {} for such a part as "weight_ih"."""
@@ -46,16 +46,14 @@ class Lstm:
         leave *= _HALF
         return leave, keep
 
-    def both_ways(self, sequences: Sequence[np.ndarray]) -> list[np.ndarray]:
-        """Each (L, E) to (L, 2 H). The longest comes first."""
-        lengths = np.array(list(map(len, sequences)))
+    def both_ways(self, inputs: np.ndarray, lengths: np.ndarray) -> list[np.ndarray]:
+        """From sequences end to end, (N, E + 1), each one's (L, 2 H). The longest comes first."""
         ends = lengths.cumsum()
         # The N words in the order of reading. Each step drops the sequences that have ended.
         steps, rows = (lengths > np.arange(lengths[0])[:, None]).nonzero()
         words = np.stack([(ends - lengths)[rows] + steps, ends[rows] - 1 - steps])  # (2, N)
         cells, bounds = 2 * words + [[0], [1]], pairwise([0, *np.bincount(steps).cumsum().tolist()])
 
-        inputs = with_ones(sequences)
         states = np.empty((2 * len(inputs), self.size), np.float32)
         hidden, cell = np.zeros((2, 2, len(lengths), self.size), np.float32)
         for block in chunks_by_weight(bounds, lambda step: step[1] - step[0], _ROWS):
@@ -67,11 +65,3 @@ class Lstm:
                 outputs.append(hidden)
             states[cells[:, first:last]] = np.concatenate(outputs, 1)
         return np.split(states.reshape(len(inputs), -1), ends[:-1])
-
-
-def with_ones(parts: Sequence[np.ndarray]) -> np.ndarray:
-    """Their rows, with a last column that takes the bias."""
-    joined = np.empty((sum(map(len, parts)), parts[0].shape[1] + 1), np.float32)
-    np.concatenate(parts, out=joined[:, :-1])
-    joined[:, -1] = 1
-    return joined

@@ -31,7 +31,7 @@ from keyphrase_hf.tokenization.token_ids import (
 from keyphrase_hf.tokenization.windows import Window
 
 from .dense import Dense
-from .lstm import Lstm, with_ones
+from .lstm import Lstm
 
 PIECE_VECTORS = "encoder.words.weight"
 _LAYERS = """encoder.widen encoder.narrow span_head.document decoder.bridge decoder.tracked_state
@@ -94,9 +94,13 @@ class NumpyNetwork:
         return self.layers[name](inputs)
 
     def encode(self, windows: Sequence[Window]) -> list[Encoded]:
-        vectors, inputs = zip(*(self._embed(w.token_type_ids) for w in windows), strict=True)
-        ids = (np.array(window.input_ids) for window in windows)
-        return list(map(Encoded, ids, self.encoder.both_ways(inputs), vectors))
+        ids = [np.array(window.input_ids) for window in windows]
+        lengths, vectors = np.array(list(map(len, ids))), []
+        inputs = np.ones((lengths.sum(), self.pieces.shape[1] + 1), np.float32)
+        for window, rows in zip(windows, np.split(inputs, lengths.cumsum()[:-1]), strict=True):
+            of_window, rows[:, :-1] = self._embed(window.token_type_ids)
+            vectors.append(of_window)
+        return list(map(Encoded, ids, self.encoder.both_ways(inputs, lengths), vectors))
 
     def _embed(self, columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """One window's word vectors, and the LSTM's inputs."""
@@ -200,7 +204,7 @@ class NumpyNetwork:
         bridged = self.linear("decoder.bridge", np.reshape(summaries, (len(encoded), -1)))
         hidden, cell = np.zeros((2, 1, len(inputs), self.decoder.size), np.float32)
         hidden[0, rows.sizes == 0] = np.tanh(bridged)
-        given = with_ones([inputs]) @ self.decoder.from_input
+        given = np.hstack([inputs, np.ones_like(inputs[:, :1])]) @ self.decoder.from_input
         for size in range(rows.sizes.max() + 1):
             at = (rows.sizes == size).nonzero()[0]
             before = hidden[:, rows.parents[at]], cell[:, rows.parents[at]]
