@@ -6,6 +6,7 @@ import toys
 import transformers
 from hypothesis import given
 from hypothesis import strategies as st
+from processes import ROOT
 
 import keyphrase_hf
 from keyphrase_hf.hub.checkpoint import Checkpoint
@@ -132,7 +133,8 @@ def test_any_text_gives_well_formed_results(pipe, title, words):
 
 def test_a_short_list_is_the_start_of_a_longer_one(pipe):
     assert pipe(ABSTRACT, top_k=2) == pipe(ABSTRACT, top_k=50)[:2]
-    assert len(pipe(ABSTRACT)) == 10
+    whole = next(keyphrase_hf.read_documents(ROOT / "examples" / "abstracts.jsonl"))
+    assert len(pipe(whole)) == 10 and pipe(whole) == pipe(whole, top_k=50)[:10]
 
 
 def test_one_sentence_gives_a_short_list_and_no_filler(pipe):
