@@ -59,7 +59,9 @@ class Checkpoint:
 
     def tokens(self) -> TokenTable:
         with self.reading("tokenizer.json") as path:  # the largest part of a short run
-            ids, size = orjson.loads(path.read_bytes())["model"]["vocab"], self.config["vocab_size"]
+            stored, size = orjson.loads(path.read_bytes()), self.config["vocab_size"]
+            ids = stored["model"]["vocab"]
+            ids.update((token["content"], token["id"]) for token in stored["added_tokens"])
             if len(ids) != size:
                 raise ValueError(f"it has {len(ids):,} tokens, not {size:,}")
             return TokenTable(ids)

@@ -4,9 +4,8 @@ Nothing is padded. A window's own products run while its states are in the cache
 recurrence run for the whole batch. Shapes: B windows, longest first; L words in one; R prefixes.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
-from operator import call
 from typing import NamedTuple
 
 import numpy as np
@@ -33,12 +32,6 @@ from keyphrase_hf.tokenization.windows import Window
 from .dense import Dense
 from .lstm import Lstm
 
-PIECE_VECTORS = "encoder.words.weight"
-_LAYERS = """encoder.widen encoder.narrow span_head.document decoder.bridge decoder.tracked_state
-    decoder.attention decoder.continuation decoder.readout decoder.gate decoder.topic
-    decoder.phrases""".split()  # noqa: SIM905
-_VECTORS = """encoder.features encoder.likeness span_head.sizes span_head.counts span_head.usage
-    span_head.score decoder.kinds decoder.salience""".split()  # noqa: SIM905
 _SHIFTS, _SIZES = np.array(PIECE_FIELDS).T
 _FIRST_ROWS = _SIZES.cumsum() - _SIZES
 
@@ -76,22 +69,34 @@ class Prefixes(NamedTuple):
 class NumpyNetwork:
     def __init__(self, weights: Mapping[str, np.ndarray], in_sequence: bool) -> None:
         """With `in_sequence`, the decoder writes all phrases as one target."""
-        self.pieces, self.uses = weights[PIECE_VECTORS], weights["span_head.uses"]
-        self.num_phrases, self.in_sequence = len(weights["decoder.phrases.weight"]), in_sequence
-        self.encoder = Lstm(weights, "encoder.rightward.{}_l0", "encoder.leftward.{}_l0")
-        self.decoder = Lstm(weights, "decoder.cell.{}")
-        self.layers = {
-            name: Dense(weights[f"{name}.weight"], weights.get(f"{name}.bias")) for name in _LAYERS
-        }
-        self.w = w = {name: weights[f"{name}.weight"].astype(np.float32) for name in _VECTORS}
-        self.features = Dense(np.hstack([w["encoder.features"].T, w["encoder.likeness"]]))
-        self.span_parts = list(map(Dense, np.split(weights["span_head.parts.weight"], 3)))
-        self.kinds = Dense(weights["decoder.output_weight"], weights["decoder.output_bias"])
-        facts = w["span_head.sizes"][:, None, None] + w["span_head.counts"][:, None]
-        self.span_facts = (facts + w["span_head.usage"]).reshape(-1, facts.shape[-1])
 
-    def linear(self, name: str, inputs: np.ndarray) -> np.ndarray:
-        return self.layers[name](inputs)
+        def table(name: str) -> np.ndarray:
+            return weights[f"{name}.weight"].astype(np.float32)
+
+        def layers(module: str, *names: str) -> Iterator[Dense]:
+            for name in names:
+                yield Dense(
+                    weights[f"{module}.{name}.weight"], weights.get(f"{module}.{name}.bias")
+                )
+
+        self.pieces, self.in_sequence = weights["encoder.words.weight"], in_sequence
+        self.features = Dense(np.hstack([table("encoder.features").T, table("encoder.likeness")]))
+        self.widen, self.narrow = layers("encoder", "widen", "narrow")
+        self.encoder = Lstm(weights, "encoder.rightward.{}_l0", "encoder.leftward.{}_l0")
+
+        self.uses, self.score = weights["span_head.uses"], table("span_head.score")[0]
+        self.first, self.last, self.inner = map(Dense, np.split(table("span_head.parts"), 3))
+        (self.document,) = layers("span_head", "document")
+        facts = table("span_head.sizes")[:, None, None] + table("span_head.counts")[:, None]
+        self.span_facts = (facts + table("span_head.usage")).reshape(-1, facts.shape[-1])
+
+        self.decoder, self.kinds = Lstm(weights, "decoder.cell.{}"), table("decoder.kinds")
+        self.bridge, self.tracked_state = layers("decoder", "bridge", "tracked_state")
+        self.attention, self.continuation = layers("decoder", "attention", "continuation")
+        self.readout, self.gate = layers("decoder", "readout", "gate")
+        self.output = Dense(weights["decoder.output_weight"], weights["decoder.output_bias"])
+        self.topic, self.phrases = layers("decoder", "topic", "phrases")
+        self.salience = table("decoder.salience")[0]
 
     def encode(self, windows: Sequence[Window]) -> list[Encoded]:
         ids = [np.array(window.input_ids) for window in windows]
@@ -107,7 +112,9 @@ class NumpyNetwork:
         facts, pieces = columns[:, FACTS], columns[:, PIECES]
         used = pieces != PAD
         ids, counts = pieces[used], used.sum(1)
-        rows = self.pieces.take(ids - self.num_phrases * (ids >= NUM_CONTROL), 0).astype(np.float32)
+        rows = self.pieces.take(ids - self.phrases.size * (ids >= NUM_CONTROL), 0).astype(
+            np.float32
+        )
         first = counts.cumsum() - counts
         vectors = rows.take(first, 0)
         for n in range(1, counts.max()):
@@ -124,7 +131,7 @@ class NumpyNetwork:
         known[:, -2:] = vectors @ gists.T / (norms[:, None] * _norms(gists))
         inputs = self.features(known)
         inputs += vectors
-        inputs += self.linear("encoder.narrow", _relu(self.linear("encoder.widen", inputs)))
+        inputs += self.narrow(_relu(self.widen(inputs)))
         return vectors, inputs
 
     def score_spans(self, encoded: Sequence[Encoded], spans: Sequence[Spans]) -> list[np.ndarray]:
@@ -135,8 +142,8 @@ class NumpyNetwork:
             edges[of.starts] = edges[ends] = True
             rows = edges.cumsum() - 1
             at_edges = states[edges]
-            first, last, inner = map(call, self.span_parts, [at_edges, at_edges, states])
-            first += self.linear("span_head.document", _mean(states))
+            first, last, inner = self.first(at_edges), self.last(at_edges), self.inner(states)
+            first += self.document(_mean(states))
             sums = np.empty((of.sizes.max(initial=1), *inner.shape), np.float32)  # by size, start
             sums[0] = inner
             for n in range(1, len(sums)):  # cumsum is several times slower
@@ -147,7 +154,7 @@ class NumpyNetwork:
             hidden += last.take(rows[ends], 0)
             uses = self.uses.take(of.phrase_ids, mode="clip")
             hidden += self.span_facts.take(of.facts(uses), 0)
-            probs.append(_softmax(_relu(hidden) @ self.w["span_head.score"][0]))
+            probs.append(_softmax(_relu(hidden) @ self.score))
         return probs
 
     def decode(self, encoded: Sequence[Encoded], phrases: Sequence[Beam]) -> Decoded:
@@ -159,8 +166,8 @@ class NumpyNetwork:
         inputs, hidden = self._read(encoded, rows, places)
 
         ends = [EOS, SEP] if self.in_sequence else [EOS]  # another phrase may follow
-        queries = self.linear("decoder.attention", hidden)
-        follows = self.linear("decoder.continuation", hidden)
+        queries = self.attention(hidden)
+        follows = self.continuation(hidden)
         context, (on_word, on_end) = np.empty_like(queries), np.empty((2, len(hidden)))
         for (ids, states, _), at, marks in zip(encoded, rows.windows, places, strict=True):
             scores = queries[at] @ states.T
@@ -170,10 +177,10 @@ class NumpyNetwork:
             on_word[at] = np.einsum("rl,rl->r", attention[rows.parents[at] - at.start], marks)
             on_end[at] = attention @ (ids[:, None] == ends).sum(1, np.float32)
 
-        features = np.tanh(self.linear("decoder.readout", np.hstack([hidden, context])))
-        kinds = self.kinds(features)
+        features = np.tanh(self.readout(np.hstack([hidden, context])))
+        kinds = self.output(features)
         kinds[rows.sizes > 0, PHRASE] = -np.inf
-        gate = self.linear("decoder.gate", np.hstack([context, hidden, inputs]))
+        gate = self.gate(np.hstack([context, hidden, inputs]))
         generate, copy = _softmax(np.hstack([gate, np.zeros_like(gate)])).T
         generated = generate[:, None] * _softmax(kinds)
 
@@ -196,12 +203,12 @@ class NumpyNetwork:
             marks @ window.states / marks.sum(1, keepdims=True).clip(min=1)
             for window, marks in zip(encoded, places, strict=True)
         ]
-        inputs = self.linear("decoder.tracked_state", np.concatenate(tracked))
-        inputs += self.w["decoder.kinds"][np.where(rows.sizes, WORD, BOS)]
+        inputs = self.tracked_state(np.concatenate(tracked))
+        inputs += self.kinds[np.where(rows.sizes, WORD, BOS)]
 
         half = self.encoder.size
         summaries = [(window.states[-1, :half], window.states[0, half:]) for window in encoded]
-        bridged = self.linear("decoder.bridge", np.reshape(summaries, (len(encoded), -1)))
+        bridged = self.bridge(np.reshape(summaries, (len(encoded), -1)))
         hidden, cell = np.zeros((2, 1, len(inputs), self.decoder.size), np.float32)
         hidden[0, rows.sizes == 0] = np.tanh(bridged)
         given = np.hstack([inputs, np.ones_like(inputs[:, :1])]) @ self.decoder.from_input
@@ -215,11 +222,11 @@ class NumpyNetwork:
         """(B, V): each known phrase's share, by a window's topic."""
         gists, meanings = [], []
         for _, states, vectors in encoded:
-            salience = _softmax(states @ self.w["decoder.salience"][0])
+            salience = _softmax(states @ self.salience)
             gists.append(salience @ states)
             meanings.append(salience @ vectors)
-        topics = self.linear("decoder.topic", np.array(gists)) + meanings
-        shares = self.linear("decoder.phrases", topics)
+        topics = self.topic(np.array(gists)) + meanings
+        shares = self.phrases(topics)
         for row in shares:  # which fits the cache
             _softmax(row)
         return shares

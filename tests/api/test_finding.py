@@ -11,6 +11,7 @@ import pytest
 import toys
 from processes import ROOT
 from safetensors.numpy import load_file, save_file
+from tokenizers import Tokenizer
 
 import keyphrase_hf
 from keyphrase_hf import SemanticWeb, find_keyphrases
@@ -100,6 +101,15 @@ def test_a_cut_file_is_named(saved, tmp_path, name):
     shutil.copytree(saved, tmp_path, dirs_exist_ok=True)
     (tmp_path / name).write_bytes((saved / name).read_bytes()[:200])
     with pytest.raises(ValueError, match=f"{name} is damaged"):
+        find_keyphrases("heat", model=tmp_path)
+
+
+def test_a_token_that_the_weights_lack_is_refused(saved, tmp_path):
+    shutil.copytree(saved, tmp_path, dirs_exist_ok=True)
+    backend = Tokenizer.from_file(str(saved / "tokenizer.json"))
+    backend.add_tokens(["otters"])
+    backend.save(str(tmp_path / "tokenizer.json"))
+    with pytest.raises(ValueError, match=r"tokenizer.json is damaged: it has \S+ tokens"):
         find_keyphrases("heat", model=tmp_path)
 
 
