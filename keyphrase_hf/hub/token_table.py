@@ -10,7 +10,10 @@ class TokenTable:
 
     def __init__(self, ids: Mapping[str, int]) -> None:
         self.token_to_id, self._tokens = ids.get, list(ids)
-        self._places = np.fromiter(ids.values(), int).argsort()
+        numbers = np.fromiter(ids.values(), int)
+        self._places = numbers.argsort()
+        if (numbers[self._places] != np.arange(len(ids))).any():
+            raise ValueError(f"its ids are not those from 0 to {len(ids) - 1:,}")
 
     def id_to_token(self, token: int) -> str | None:
         return self._tokens[self._places[token]] if token < len(self._tokens) else None

@@ -113,6 +113,16 @@ def test_a_token_that_the_weights_lack_is_refused(saved, tmp_path):
         find_keyphrases("heat", model=tmp_path)
 
 
+def test_a_token_id_past_the_weights_is_refused(saved, tmp_path):
+    shutil.copytree(saved, tmp_path, dirs_exist_ok=True)
+    stored = json.loads((saved / "tokenizer.json").read_bytes())
+    ids = stored["model"]["vocab"]
+    ids[max(ids, key=ids.get)] += 1  # as many tokens as before
+    (tmp_path / "tokenizer.json").write_text(json.dumps(stored), encoding="utf-8")
+    with pytest.raises(ValueError, match=r"tokenizer.json is damaged"):
+        find_keyphrases("heat", model=tmp_path)
+
+
 @pytest.mark.parametrize(
     "bias", [None, np.full(8, np.nan, "f"), np.full(8, -np.inf, "e"), np.zeros(3, "f")]
 )
