@@ -1,8 +1,8 @@
 """Labels of one language as a matrix of stems, to hold them all against many texts at once."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
-from itertools import repeat
+from itertools import chain
 
 import numpy as np
 
@@ -62,16 +62,13 @@ class PhraseStems:
 
 def keys_of(phrases: Iterable[str]) -> np.ndarray:
     """As a `Chunk` has them, from each phrase's stems joined with spaces."""
-    return _stems_of(list(phrases)) @ POWERS
+    return _stems_of(phrases) @ POWERS
 
 
-def _stems_of(phrases: Collection[str]) -> np.ndarray:
-    """(R, MAX_SPAN). The last column adds up all the rest of a longer phrase."""
-    sizes = np.fromiter(map(str.count, phrases, repeat(" ")), int) + 1
-    hashes = hash_stems(" ".join(phrases).split(" ") if phrases else ())
-    cells = (MAX_SPAN * np.arange(len(sizes))).repeat(sizes) + places_in(sizes).clip(
-        max=MAX_SPAN - 1
-    )
-    stems = np.zeros(len(sizes) * MAX_SPAN, np.int64)
-    np.add.at(stems, cells, hashes)
-    return stems.reshape(-1, MAX_SPAN)
+def _stems_of(phrases: Iterable[str]) -> np.ndarray:
+    """(R, MAX_SPAN). The last column stands for all the rest of a longer phrase."""
+    split = [joined.split(" ", MAX_SPAN - 1) for joined in phrases]
+    stems = np.zeros((len(split), MAX_SPAN), np.int64)
+    used = np.arange(MAX_SPAN) < np.fromiter(map(len, split), int)[:, None]
+    stems[used] = hash_stems(chain.from_iterable(split))
+    return stems
