@@ -28,7 +28,7 @@ GENERATION_SETTINGS = (
     "top_beams",
     "sibling_penalty",
 )
-# Each of these turns on a switch that the papers' presets leave off.
+# Each of these turns on a switch that a paper's preset may leave off.
 _NEEDS = {
     "word_features": "word_marks",
     "max_words": "beam_ranking",

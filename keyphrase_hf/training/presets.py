@@ -77,7 +77,8 @@ PRESETS = {
             "read_in_windows": False,
         },
         tokenizer={"model_max_length": 201, "max_label_length": 41, "present_first": False},
-        generation={"num_beams": 50, "beam_ranking": False},
+        # The paper names no ranking. Plain beams mostly repeat one another's phrases.
+        generation={"num_beams": 50, "beam_ranking": True, "sibling_penalty": 3.0},
         training={
             "optim": "adagrad",
             "optim_args": "initial_accumulator_value=0.1",

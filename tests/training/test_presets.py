@@ -1,4 +1,4 @@
-"""The papers' presets leave off what the papers lack."""
+"""The papers' presets, and what each turns on or leaves off."""
 
 import pytest
 import torch
@@ -7,6 +7,7 @@ from transformers import AutoModel
 
 from keyphrase_hf import DEFAULT_MODEL, KeyphrasePipeline
 from keyphrase_hf.models.generation import word_search
+from keyphrase_hf.models.generation.beam_ranking import BeamRankingLogitsProcessor
 from keyphrase_hf.models.generation.beam_search import Beam
 from keyphrase_hf.tokenization.token_ids import SEP, UNK
 from keyphrase_hf.training.corpus import Corpus
@@ -22,15 +23,36 @@ def start(folder, preset, **settings):
 
 
 @pytest.mark.parametrize("preset", ["ye-wang", "zhu"])
-def test_a_paper_reads_only_words_and_bans_nothing(tmp_path, preset):
+def test_a_paper_reads_only_words(tmp_path, preset):
     model, tokenizer = start(tmp_path, preset)
     model.save_pretrained(tmp_path)
     model = AutoModel.from_pretrained(tmp_path)
     inputs = tokenizer({"title": "Heat pump", "abstract": "In 2020"}, return_tensors="pt")
     marked, bare = model.encoder(**inputs), model.encoder(inputs["input_ids"])
     assert inputs["token_type_ids"].any() and marked.summary.equal(bare.summary)
-    assert model.config.format_version == 2 and not model.generation_config.beam_ranking
+    assert model.config.format_version == 2
     assert model.config.sum_over_words == (preset == "ye-wang")
+
+
+@pytest.mark.parametrize(
+    ("preset", "settings", "penalties"),
+    [
+        ("ye-wang", {}, {3.0}),
+        ("ye-wang", {"sibling_penalty": 0}, {0}),
+        ("ye-wang", {"beam_ranking": False}, set()),
+        ("zhu", {}, set()),
+    ],
+)
+def test_only_ye_wangs_beams_are_kept_apart(tmp_path, monkeypatch, preset, settings, penalties):
+    model, tokenizer = start(tmp_path, preset, **settings)
+    model.save_pretrained(tmp_path)
+    applied = set()
+    monkeypatch.setattr(
+        BeamRankingLogitsProcessor, "apply_", lambda self, *_: applied.add(self.sibling_penalty)
+    )
+    pipe = KeyphrasePipeline(AutoModel.from_pretrained(tmp_path), tokenizer, device="cpu")
+    pipe("Heat pump control")
+    assert applied == penalties
 
 
 @pytest.mark.parametrize(
