@@ -46,6 +46,7 @@ def test_workers_end_with_a_killed_parent_and_let_go_of_its_output(script, start
         stderr=subprocess.DEVNULL,
         text=True,
         env=os.environ | {"PYTHONPATH": str(ROOT)},
+        preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),  # nohup has it ignored
     ) as parent:
         assert parent.stdout.readline() == PRINTED
         parent.send_signal(getattr(signal, name))
